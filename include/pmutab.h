@@ -1,0 +1,646 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The core of pmutab: open an image, choose a table, find a record and read
+ * its fields.
+ *
+ * The caller owns every object. Members of a struct that its comment does not
+ * describe are private. A call that can fail returns a negative
+ * enum pmutab_error. Any call that reads the image may give PMUTAB_ECORRUPT,
+ * and any that needs a block may give PMUTAB_ENOMEM with the shared cache.
+ */
+#ifndef PMUTAB_H
+#define PMUTAB_H
+
+#ifdef __KERNEL__
+#include <linux/stddef.h>
+#include <linux/types.h>
+#else
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PMUTAB_VERSION "1.0.0"
+
+/* The newest image format that this release reads, and the one it writes. */
+#define PMUTAB_FORMAT_VERSION 1
+
+/* Limits in bytes, without the closing NUL. */
+#define PMUTAB_NAME_MAX 255 /* of a record, a PMU or a table */
+#define PMUTAB_FIELD_MAX 262143 /* of any other field */
+#define PMUTAB_PATTERN_MAX 1023
+#define PMUTAB_CPUID_MAX 63 /* of any text that a pattern is tried on */
+
+enum pmutab_error {
+	/* The answer is no. */
+	PMUTAB_ENOENT = -1, /* no such table, record or name */
+	PMUTAB_ECOPY = -2, /* the field can be read, but not borrowed */
+	PMUTAB_EMISSING = -3, /* a count or a fact of the machine is lacking */
+	/* The caller's fault, or that of its input. */
+	PMUTAB_EINVAL = -4, /* bad argument */
+	PMUTAB_EBUFFER = -5, /* buffer too small */
+	PMUTAB_ESYNTAX = -6, /* malformed text */
+	PMUTAB_ERANGE = -7, /* a value does not fit its field */
+	PMUTAB_ELIMIT = -8, /* beyond a stated limit */
+	PMUTAB_ECYCLE = -9, /* metrics refer to each other in a circle */
+	/* The image's fault. */
+	PMUTAB_ECORRUPT = -10, /* damaged, cut short or not an image */
+	PMUTAB_EVERSION = -11, /* its format is newer than this library */
+	PMUTAB_ECODEC = -12, /* it needs a codec that this build lacks */
+	/* The machine's fault. */
+	PMUTAB_ENOMEM = -13, /* the allocator gave no memory */
+	PMUTAB_ESYSTEM = -14, /* a system call failed: see errno */
+	PMUTAB_ENOTSUP = -15, /* this build or machine cannot do it */
+};
+
+enum pmutab_codec {
+	PMUTAB_CODEC_NONE = 0,
+	PMUTAB_CODEC_LZ4 = 1,
+	PMUTAB_CODEC_DENSE = 2,
+};
+
+enum pmutab_kind {
+	PMUTAB_EVENT = 0,
+	PMUTAB_METRIC = 1,
+	PMUTAB_GROUP = 2, /* a metric group's description; its PMU is "" */
+	PMUTAB_FORMAT = 3, /* where a term goes, for use without sysfs */
+};
+
+/* Every field is text, and one that a record lacks is empty. */
+enum pmutab_field {
+	PMUTAB_FIELD_NAME = 0,
+	PMUTAB_FIELD_PMU = 1,
+	PMUTAB_FIELD_DESC = 2,
+	PMUTAB_FIELD_LONG_DESC = 3,
+	/* "1" when the JSON gave the same text for both descriptions */
+	PMUTAB_FIELD_LONG_DESC_SAME = 4,
+	PMUTAB_FIELD_UNIT = 5, /* perf's ScaleUnit: "100%" */
+	PMUTAB_FIELD_COMPAT = 6,
+	/* "event=0xc0,umask=1" for an event, "config:0-7" for a format */
+	PMUTAB_FIELD_ENCODING = 7,
+	/* Events. */
+	PMUTAB_FIELD_TOPIC = 8,
+	PMUTAB_FIELD_PERPKG = 9,
+	PMUTAB_FIELD_DEPRECATED = 10,
+	PMUTAB_FIELD_LATENCY_MEAN = 11,
+	PMUTAB_FIELD_LATENCY_MIN = 12,
+	PMUTAB_FIELD_LATENCY_MAX = 13,
+	/* Metrics. */
+	PMUTAB_FIELD_FORMULA = 14,
+	PMUTAB_FIELD_THRESHOLD = 15,
+	PMUTAB_FIELD_GROUPS = 16, /* names with ';' between them */
+	PMUTAB_FIELD_NO_GROUP = 17,
+	PMUTAB_FIELD_DEFAULT_GROUP = 18,
+	PMUTAB_FIELD_AGGR_MODE = 19, /* enum pmutab_aggr_mode */
+	PMUTAB_FIELD_GROUPING = 20, /* enum pmutab_grouping */
+	PMUTAB_FIELD_DEFAULT_SHOW = 21,
+};
+
+enum pmutab_aggr_mode {
+	PMUTAB_AGGR_DEFAULT = 0,
+	PMUTAB_AGGR_PER_CHIP = 1,
+	PMUTAB_AGGR_PER_CORE = 2,
+};
+
+/* When a metric's events must not be counted as one group. */
+enum pmutab_grouping {
+	PMUTAB_GROUPING_ALWAYS = 0,
+	PMUTAB_GROUPING_NEVER = 1,
+	PMUTAB_GROUPING_NOT_WITH_NMI = 2,
+	PMUTAB_GROUPING_NOT_WITH_SMT = 3,
+	PMUTAB_GROUPING_NO_THRESHOLD_WITH_NMI = 4,
+};
+
+/* The questions of pmutab_image_query(). */
+enum pmutab_property {
+	PMUTAB_IMAGE_VERSION = 0, /* the format version, even a newer one */
+	PMUTAB_IMAGE_CODEC = 1, /* enum pmutab_codec, even one left out */
+	PMUTAB_IMAGE_SIZE = 2,
+	PMUTAB_IMAGE_HAS_TEXT = 3, /* 0 after pmutab-gen --no-text */
+	PMUTAB_IMAGE_LONGEST_FIELD = 4, /* without the closing NUL */
+	PMUTAB_IMAGE_LEAST_BUFFER = 5, /* for pmutab_open_fixed() */
+	/* With this much, reading a description evicts no key block. */
+	PMUTAB_IMAGE_AMPLE_BUFFER = 6,
+};
+
+enum pmutab_table_flag {
+	PMUTAB_TABLE_SYSTEM = 1, /* chosen by a PMU's identifier */
+	PMUTAB_TABLE_COMMON = 2, /* applies to every CPU */
+	PMUTAB_TABLE_FALLBACK = 4, /* for CPUs with no table of their own */
+};
+
+/* How a mapfile row is compared with a CPU id. */
+enum pmutab_rule {
+	PMUTAB_RULE_PATTERN = 0, /* a POSIX extended pattern for the whole id */
+	PMUTAB_RULE_X86 = 1, /* a pattern, with or without the stepping */
+	PMUTAB_RULE_MIDR = 2, /* the same part, at this revision or later */
+	PMUTAB_RULE_PVR = 3, /* a pattern; the id may be decimal: "128,512" */
+};
+
+enum pmutab_counter {
+	PMUTAB_BLOCKS_DECODED = 0,
+	PMUTAB_BYTES_DECODED = 1,
+};
+
+/**
+ * struct pmutab_allocator - where the shared cache gets its memory
+ * @alloc: returns @size bytes aligned as by malloc(), or NULL
+ * @free: takes back what @alloc gave; never called with NULL
+ * @ctx: passed to both
+ *
+ * Both are called from whichever threads use the image.
+ */
+struct pmutab_allocator {
+	void *(*alloc)(void *ctx, size_t size);
+	void (*free)(void *ctx, void *ptr);
+	void *ctx;
+};
+
+struct pmutab_record;
+
+/* See pmutab_trace_set(). */
+typedef void (*pmutab_trace_fn)(void *ctx, const struct pmutab_record *rec,
+				enum pmutab_field field);
+
+struct pmutab_array {
+	const uint8_t *cells;
+	uint32_t count;
+	uint32_t width;
+};
+
+/* An open image. It must not move while it is open. */
+struct pmutab {
+	const uint8_t *image;
+	const struct pmutab_mode *mode;
+	struct pmutab_allocator allocator;
+	pmutab_trace_fn trace;
+	void *trace_ctx;
+	void *cache;
+	uint8_t *slot[2];
+	uint32_t slot_block[2];
+	uintptr_t counter[2];
+	struct pmutab_array section[24];
+	void *reserved[8];
+};
+
+/**
+ * struct pmutab_table - a handle on one table, valid until pmutab_close()
+ * @pt: the image that it belongs to
+ * @name: such as "x86/skylake" or "arm64/arm/cortex-a53"
+ * @index: its number for pmutab_table_at()
+ * @flags: bits of enum pmutab_table_flag
+ */
+struct pmutab_table {
+	struct pmutab *pt;
+	const char *name;
+	uint32_t index;
+	uint32_t flags;
+	/* private: */
+	uint32_t span;
+	uint32_t member;
+	uint32_t set_size;
+	uint32_t bitmap;
+	uint32_t reserved[2];
+};
+
+/**
+ * struct pmutab_record - a handle on one record, valid until pmutab_close()
+ * @pt: the image that it belongs to
+ * @pmu: its PMU as the tables name it, such as "default_core"
+ * @table: the index of the table that it was found in
+ * @kind: its enum pmutab_kind
+ */
+struct pmutab_record {
+	struct pmutab *pt;
+	const char *pmu;
+	uint32_t table;
+	uint32_t kind;
+	/* private: */
+	const void *indexed;
+	uint32_t block;
+	uint32_t row;
+	uint32_t attr;
+	uint32_t reserved[3];
+};
+
+/**
+ * struct pmutab_iter - a walk over records; it needs no clean-up
+ * @error: 0, or why the walk ended early
+ */
+struct pmutab_iter {
+	int error;
+	/* private: */
+	uint32_t kind;
+	struct pmutab_table table;
+	const char *pmu;
+	const char *name;
+	uint32_t state[8];
+};
+
+/**
+ * struct pmutab_mapping - one mapfile row; its strings live in the image
+ * @arch: such as "x86"
+ * @pattern: what the CPU id is compared with
+ * @rule: an enum pmutab_rule that says how
+ * @table: the index of the table that it selects
+ * @fallback: whether the row is one for CPUs that no other row matches
+ */
+struct pmutab_mapping {
+	const char *arch;
+	const char *pattern;
+	uint32_t rule;
+	uint32_t table;
+	bool fallback;
+};
+
+/**
+ * struct pmutab_part - what one part of an image takes
+ * @name: such as "event keys"; a static string
+ * @bytes: its size in the image
+ * @raw_bytes: its size once decoded; @bytes for a part that has no blocks
+ * @blocks: how many blocks it has
+ */
+struct pmutab_part {
+	const char *name;
+	uint32_t bytes;
+	uint32_t raw_bytes;
+	uint32_t blocks;
+};
+
+/* What "pmutab-gen -o FILE.c" defines, and libpmutab has linked in. */
+extern const unsigned char pmutab_builtin_image[];
+extern const size_t pmutab_builtin_size;
+
+/**
+ * pmutab_strerror() - describe an error
+ * @err: an enum pmutab_error
+ *
+ * Return: a static string, also for a value that is not known.
+ */
+const char *pmutab_strerror(int err);
+
+/**
+ * pmutab_codec_name() - name a codec as "pmutab-gen --compress" does
+ * @codec: an enum pmutab_codec
+ *
+ * Return: a static string, "unknown" for a value that is not known.
+ */
+const char *pmutab_codec_name(int codec);
+
+/**
+ * pmutab_image_query() - read a property of an image without opening it
+ * @image: its bytes, at any alignment
+ * @size: how many are readable; more than the image needs is no harm
+ * @property: what to read
+ *
+ * Return: the value, PMUTAB_ECORRUPT, PMUTAB_EVERSION or PMUTAB_EINVAL.
+ */
+int pmutab_image_query(const void *image, size_t size,
+		       enum pmutab_property property);
+
+/**
+ * pmutab_image_verify() - check every byte of an image against its checksum
+ * @image: its bytes, at any alignment
+ * @size: how many are readable
+ *
+ * No image makes the library misbehave, but a damaged one may give wrong
+ * answers. Call this once on an image that you do not trust.
+ *
+ * Return: 0, PMUTAB_ECORRUPT, PMUTAB_EVERSION or PMUTAB_EINVAL.
+ */
+int pmutab_image_verify(const void *image, size_t size);
+
+/**
+ * pmutab_open_shared() - open an image, keeping each block once decoded
+ * @pt: filled in
+ * @image: its bytes, at any alignment; they must stay until pmutab_close()
+ * @size: how many are readable
+ * @allocator: copied; not called before the first block is needed
+ *
+ * Any number of threads may then use @pt at once. None takes a lock.
+ *
+ * Return: 0, PMUTAB_EINVAL, PMUTAB_ECORRUPT, PMUTAB_EVERSION, PMUTAB_ECODEC,
+ * or PMUTAB_ENOTSUP in a build without compare-and-swap.
+ */
+int pmutab_open_shared(struct pmutab *pt, const void *image, size_t size,
+		       const struct pmutab_allocator *allocator);
+
+/**
+ * pmutab_open_fixed() - open an image, decoding into one buffer
+ * @pt: filled in
+ * @image: its bytes, at any alignment; they must stay until pmutab_close()
+ * @size: how many are readable
+ * @buf: lent until pmutab_close(), at any alignment
+ * @buf_size: at least PMUTAB_IMAGE_LEAST_BUFFER, which is 0 with no codec
+ *
+ * This mode uses no heap and no atomics. One thread at a time may use @pt.
+ *
+ * Return: 0, PMUTAB_EINVAL, PMUTAB_EBUFFER, PMUTAB_ECORRUPT, PMUTAB_EVERSION
+ * or PMUTAB_ECODEC.
+ */
+int pmutab_open_fixed(struct pmutab *pt, const void *image, size_t size,
+		      void *buf, size_t buf_size);
+
+/**
+ * pmutab_close() - free what an image holds, and end all of its handles
+ * @pt: open, already closed, or left by an open that failed
+ *
+ * No other thread may be using @pt.
+ */
+void pmutab_close(struct pmutab *pt);
+
+/**
+ * pmutab_counter_read() - tell how much has been decoded since the open
+ * @pt: an open image
+ * @counter: what to read
+ *
+ * A block that is stored uncompressed counts when it is taken into use.
+ *
+ * Return: the count, or 0 for a counter that is not known.
+ */
+size_t pmutab_counter_read(const struct pmutab *pt,
+			   enum pmutab_counter counter);
+
+/**
+ * pmutab_part_at() - tell where the bytes of an image go; decodes nothing
+ * @pt: an open image
+ * @index: from 0; the parts add up to the size of the image
+ * @part: filled in
+ *
+ * Return: 0, or PMUTAB_ENOENT past the last part.
+ */
+int pmutab_part_at(const struct pmutab *pt, unsigned int index,
+		   struct pmutab_part *part);
+
+/**
+ * pmutab_table_at() - get a table by number; decodes nothing
+ * @pt: an open image
+ * @index: from 0, in bytewise order of the names
+ * @table: filled in
+ *
+ * Return: 0, or PMUTAB_ENOENT past the last table.
+ */
+int pmutab_table_at(struct pmutab *pt, unsigned int index,
+		    struct pmutab_table *table);
+
+/**
+ * pmutab_table_find() - get a table by name; decodes nothing
+ * @pt: an open image
+ * @name: such as "x86/skylake", in any case; an exact match wins
+ * @table: filled in
+ *
+ * Return: 0, PMUTAB_ENOENT or PMUTAB_EINVAL.
+ */
+int pmutab_table_find(struct pmutab *pt, const char *name,
+		      struct pmutab_table *table);
+
+/**
+ * pmutab_table_common() - get the table that applies to every CPU
+ * @pt: an open image
+ * @table: filled in
+ *
+ * Return: 0, or PMUTAB_ENOENT when the image has none.
+ */
+int pmutab_table_common(struct pmutab *pt, struct pmutab_table *table);
+
+/**
+ * pmutab_table_match() - get the table of a CPU; decodes nothing
+ * @pt: an open image
+ * @arch: such as "x86" or "arm64", or NULL to try the rows of all
+ * @cpuid: such as "GenuineIntel-6-8F-8" or "0x00000000410fd034"
+ * @table: filled in
+ *
+ * Return: 0, PMUTAB_ENOENT, PMUTAB_EINVAL, or PMUTAB_ELIMIT for an id that is
+ * longer than PMUTAB_CPUID_MAX.
+ */
+int pmutab_table_match(struct pmutab *pt, const char *arch, const char *cpuid,
+		       struct pmutab_table *table);
+
+/**
+ * pmutab_table_pmu() - list the PMUs of a table; decodes nothing
+ * @table: the table
+ * @kind: only PMUs that have records of this kind are listed
+ * @index: from 0, in bytewise order of the names
+ * @pmu: set to the name, which lives in the image
+ *
+ * Return: how many such records the PMU has, or PMUTAB_ENOENT past the last.
+ */
+int pmutab_table_pmu(const struct pmutab_table *table, enum pmutab_kind kind,
+		     unsigned int index, const char **pmu);
+
+/**
+ * pmutab_table_count() - count a table's own records; decodes nothing
+ * @table: the table
+ * @kind: what to count
+ * @pmu: a name from pmutab_table_pmu(), or NULL for all
+ *
+ * Return: the count.
+ */
+int pmutab_table_count(const struct pmutab_table *table, enum pmutab_kind kind,
+		       const char *pmu);
+
+/**
+ * pmutab_mapping_at() - get a mapfile row; decodes nothing
+ * @pt: an open image
+ * @index: from 0, in the order in which the rows are tried
+ * @mapping: filled in
+ *
+ * Return: 0, or PMUTAB_ENOENT past the last row.
+ */
+int pmutab_mapping_at(const struct pmutab *pt, unsigned int index,
+		      struct pmutab_mapping *mapping);
+
+/**
+ * pmutab_cpuid_match() - compare a CPU id as a mapfile row would
+ * @rule: how to compare
+ * @pattern: the row's first column
+ * @cpuid: the id
+ *
+ * Return: 1 or 0; PMUTAB_ESYNTAX for a bad @pattern, whatever the id;
+ * PMUTAB_ELIMIT or PMUTAB_EINVAL.
+ */
+int pmutab_cpuid_match(enum pmutab_rule rule, const char *pattern,
+		       const char *cpuid);
+
+/**
+ * pmutab_pattern_match() - match a whole text with a POSIX extended pattern
+ * @pattern: at most PMUTAB_PATTERN_MAX bytes
+ * @text: at most PMUTAB_CPUID_MAX bytes
+ * @error_at: if not NULL, set to the offset of a fault in @pattern
+ *
+ * Time and stack are bounded whatever the input.
+ *
+ * Return: 1 or 0; PMUTAB_ESYNTAX for a bad @pattern, whatever the text;
+ * PMUTAB_ELIMIT or PMUTAB_EINVAL.
+ */
+int pmutab_pattern_match(const char *pattern, const char *text,
+			 size_t *error_at);
+
+/**
+ * pmutab_record_find() - look a name up in a table, and then in the common one
+ * @table: the table
+ * @kind: what to look for
+ * @pmu: a name from pmutab_table_pmu(), or NULL for the first that has @name
+ * @name: in any case; an exact match wins
+ * @rec: filled in
+ *
+ * Return: 0, PMUTAB_ENOENT or PMUTAB_EINVAL.
+ */
+int pmutab_record_find(const struct pmutab_table *table, enum pmutab_kind kind,
+		       const char *pmu, const char *name,
+		       struct pmutab_record *rec);
+
+/**
+ * pmutab_record_applies() - tell whether a record is for this kind of PMU
+ * @rec: a record, most often of a system table
+ * @identifier: the PMU's, as in sysfs, or NULL when it has none
+ *
+ * Return: 1 when @rec has no Compat pattern or the pattern matches, 0 when
+ * not, or an error of pmutab_pattern_match().
+ */
+int pmutab_record_applies(const struct pmutab_record *rec,
+			  const char *identifier);
+
+/**
+ * pmutab_system_find() - look a name up in the system tables
+ * @pt: an open image
+ * @kind: what to look for
+ * @pmu: a name from pmutab_table_pmu(), or NULL for any
+ * @identifier: what the record's Compat pattern must match
+ * @name: in any case
+ * @rec: filled in
+ *
+ * Return: 0, PMUTAB_ENOENT, PMUTAB_EINVAL or PMUTAB_ELIMIT.
+ */
+int pmutab_system_find(struct pmutab *pt, enum pmutab_kind kind,
+		       const char *pmu, const char *identifier,
+		       const char *name, struct pmutab_record *rec);
+
+/**
+ * pmutab_iter_start() - begin a walk over a table's own records
+ * @it: filled in
+ * @table: copied; the common table is not added
+ * @kind: what to walk over
+ * @pmu: a name from pmutab_table_pmu(), or NULL for all
+ * @name: only records of this name, in any case, or NULL for all
+ *
+ * @pmu and @name must outlive the walk. Records of one name come together, in
+ * bytewise order of their PMUs. The order of the names is the image's own.
+ * A bad argument shows as PMUTAB_EINVAL in @it->error.
+ */
+void pmutab_iter_start(struct pmutab_iter *it, const struct pmutab_table *table,
+		       enum pmutab_kind kind, const char *pmu,
+		       const char *name);
+
+/**
+ * pmutab_iter_next() - take the next step of a walk
+ * @it: a walk that has begun; any other call may come between two steps
+ * @rec: filled in
+ *
+ * Return: whether there was a record. When not, look at @it->error.
+ */
+bool pmutab_iter_next(struct pmutab_iter *it, struct pmutab_record *rec);
+
+/* Walk over the records of one kind. Look at (it)->error afterwards. */
+#define pmutab_for_each(it, rec, table, kind, pmu)          \
+	for (pmutab_iter_start(it, table, kind, pmu, NULL); \
+	     pmutab_iter_next(it, rec);)
+
+/**
+ * pmutab_field_read() - copy a field out, as snprintf() would
+ * @rec: the record
+ * @field: which field
+ * @buf: gets at most @size - 1 bytes and a NUL; may be NULL when @size is 0
+ * @size: PMUTAB_IMAGE_LONGEST_FIELD + 1 is enough for every field
+ *
+ * Only the two descriptions need a block besides the record's own.
+ *
+ * Return: the length of the whole field, which was cut if that is @size or
+ * more, or PMUTAB_EINVAL.
+ */
+int pmutab_field_read(const struct pmutab_record *rec, enum pmutab_field field,
+		      char *buf, size_t size);
+
+/**
+ * pmutab_field_borrow() - point at a field without a copy
+ * @rec: the record
+ * @field: which field
+ * @text: set to a string that stays valid until pmutab_close()
+ *
+ * Names, encodings and descriptions must be read instead. A formula, a
+ * threshold and a list of groups can be borrowed from the shared cache, and
+ * every other field in both modes.
+ *
+ * Return: 0, PMUTAB_ECOPY or PMUTAB_EINVAL.
+ */
+int pmutab_field_borrow(const struct pmutab_record *rec,
+			enum pmutab_field field, const char **text);
+
+/**
+ * pmutab_field_number() - read a flag or an enum
+ * @rec: the record
+ * @field: such as PMUTAB_FIELD_PERPKG or PMUTAB_FIELD_GROUPING
+ *
+ * Return: the value, 0 for an empty field, or PMUTAB_EINVAL for one that is
+ * not a decimal number of at most nine digits.
+ */
+int pmutab_field_number(const struct pmutab_record *rec,
+			enum pmutab_field field);
+
+/**
+ * pmutab_name_distance() - count the typing errors between two names
+ * @a: a name; bytes past PMUTAB_NAME_MAX are not looked at
+ * @b: another
+ *
+ * Return: the fewest insertions, deletions, changes and swaps of neighbours
+ * that turn one into the other, case aside.
+ */
+unsigned int pmutab_name_distance(const char *a, const char *b);
+
+/**
+ * pmutab_trace_set() - be told of each record that is used
+ * @pt: an open image that no other thread is using yet
+ * @fn: the callback, or NULL for none
+ * @ctx: passed to it
+ *
+ * @fn gets PMUTAB_FIELD_NAME when a lookup or a walk hands a record out, and
+ * the field when a description is read. It runs in the reader's thread, and
+ * may read any field but the descriptions.
+ */
+void pmutab_trace_set(struct pmutab *pt, pmutab_trace_fn fn, void *ctx);
+
+/* Room for any line of a trace, with its newline and a NUL. */
+#define PMUTAB_TRACE_LINE_SIZE (3 * PMUTAB_NAME_MAX + 32)
+
+/**
+ * pmutab_trace_format() - write what a trace callback got as a line of text
+ * @rec: the callback's record
+ * @field: the callback's field
+ * @line: gets the line, with its newline and a NUL
+ *
+ * Return: the length of the line.
+ */
+int pmutab_trace_format(const struct pmutab_record *rec,
+			enum pmutab_field field,
+			char line[PMUTAB_TRACE_LINE_SIZE]);
+
+/**
+ * pmutab_trace_replay() - use the records that one line of a trace names
+ * @pt: an open image
+ * @line: the line, with or without its end; it is cut into cells in place
+ *
+ * Return: how many records were used, which is 0 for a blank line or a
+ * comment; PMUTAB_ENOENT when the image has none of that name;
+ * PMUTAB_ESYNTAX or PMUTAB_EINVAL.
+ */
+int pmutab_trace_replay(struct pmutab *pt, char *line);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* PMUTAB_H */

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: MIT
+/* Words for errors and codecs. */
+#include "port.h"
+
+static const char error_texts[][34] = {
+	[0] = "success",
+	[-PMUTAB_ENOENT] = "not found",
+	[-PMUTAB_ECOPY] = "the field cannot be borrowed",
+	[-PMUTAB_EMISSING] = "a count or a literal is missing",
+	[-PMUTAB_EINVAL] = "bad argument",
+	[-PMUTAB_EBUFFER] = "buffer too small",
+	[-PMUTAB_ESYNTAX] = "syntax error",
+	[-PMUTAB_ERANGE] = "value does not fit",
+	[-PMUTAB_ELIMIT] = "beyond a limit",
+	[-PMUTAB_ECYCLE] = "circle of references",
+	[-PMUTAB_ECORRUPT] = "corrupt image",
+	[-PMUTAB_EVERSION] = "unsupported image format version",
+	[-PMUTAB_ECODEC] = "unsupported codec",
+	[-PMUTAB_ENOMEM] = "out of memory",
+	[-PMUTAB_ESYSTEM] = "a system call failed",
+	[-PMUTAB_ENOTSUP] = "not supported here",
+};
+
+static const char codec_names[][6] = {
+	[PMUTAB_CODEC_NONE] = "none",
+	[PMUTAB_CODEC_LZ4] = "lz4",
+	[PMUTAB_CODEC_DENSE] = "dense",
+};
+
+const char *pmutab_strerror(int err)
+{
+	if (err > 0 || err <= -(int)ARRAY_SIZE(error_texts))
+		return "unknown error";
+	return error_texts[-err];
+}
+
+const char *pmutab_codec_name(int codec)
+{
+	if (codec < 0 || codec >= (int)ARRAY_SIZE(codec_names))
+		return "unknown";
+	return codec_names[codec];
+}
