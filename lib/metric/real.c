@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: MIT
+/* What strtod() and fmod() would do, without libc and without a locale. */
+#include "syntax.h"
+
+#define REAL_FRACTION_BITS 52
+#define REAL_EXPONENT_MIN (-1022)
+#define REAL_EXPONENT_MAX 1023
+/* Doubles other than 0 lie between these powers of ten. */
+#define DECIMAL_POWER_MIN (-324)
+#define DECIMAL_POWER_MAX 309
+/* Room for twice the largest divisor; a digit takes under 10/3 bits. */
+#define BIG_WORDS ((SYNTAX_DIGITS_MAX - DECIMAL_POWER_MIN) * 10 / 3 / 32 + 2)
+
+/* Where a double is computed as a double, and so is rounded only once. */
+#if defined(__FLT_EVAL_METHOD__) && \
+	(__FLT_EVAL_METHOD__ == 0 || __FLT_EVAL_METHOD__ == 1)
+#define REAL_ROUNDS_ONCE 1
+#else
+#define REAL_ROUNDS_ONCE 0
+#endif
+
+/* A natural number, lowest word first, whose top word is not 0. */
+struct big {
+	unsigned int count;
+	uint32_t word[BIG_WORDS];
+};
+
+static void big_multiply_add(struct big *big, uint32_t factor, uint32_t carry)
+{
+	for (unsigned int i = 0; i < big->count; i++) {
+		uint64_t product = (uint64_t)big->word[i] * factor + carry;
+
+		big->word[i] = (uint32_t)product;
+		carry = (uint32_t)(product >> 32);
+	}
+	if (carry)
+		big->word[big->count++] = carry;
+}
+
+static bool big_is_below(const struct big *a, const struct big *b)
+{
+	if (a->count != b->count)
+		return a->count < b->count;
+	for (unsigned int i = a->count; i--;)
+		if (a->word[i] != b->word[i])
+			return a->word[i] < b->word[i];
+	return false;
+}
+
+/* One step of long division: the next bit of @rest / @divisor. */
+static bool big_divide_step(struct big *rest, const struct big *divisor)
+{
+	bool bit = !big_is_below(rest, divisor);
+	uint64_t borrow = 0;
+
+	for (unsigned int i = 0; bit && i < rest->count; i++) {
+		uint64_t diff = rest->word[i] - borrow;
+
+		diff -= i < divisor->count ? divisor->word[i] : 0;
+		rest->word[i] = (uint32_t)diff;
+		borrow = diff >> 63;
+	}
+	while (rest->count && !rest->word[rest->count - 1])
+		rest->count--;
+	big_multiply_add(rest, 2, 0);
+	return bit;
+}
+
+/* The double nearest to @rest * 10^@power, a tie going to the even one. */
+static int decimal_round(struct big *rest, int power, double *value)
+{
+	struct big divisor = { 1, { 1 } };
+	int exponent = 0, bits = REAL_FRACTION_BITS + 1;
+	uint64_t result = 0;
+
+	for (; power > 0; power--)
+		big_multiply_add(rest, 10, 0);
+	for (; power < 0; power++)
+		big_multiply_add(&divisor, 10, 0);
+
+	/* Bring the quotient to 1 or more, and below 2. */
+	for (; big_is_below(&divisor, rest); exponent++)
+		big_multiply_add(&divisor, 2, 0);
+	for (; big_is_below(rest, &divisor); exponent--)
+		big_multiply_add(rest, 2, 0);
+
+	if (exponent < REAL_EXPONENT_MIN) {
+		bits -= REAL_EXPONENT_MIN - exponent;
+		exponent = REAL_EXPONENT_MIN;
+	}
+	if (bits < 0 || exponent > REAL_EXPONENT_MAX)
+		return PMUTAB_ERANGE;
+	while (bits--)
+		result = result << 1 | big_divide_step(rest, &divisor);
+	if (big_divide_step(rest, &divisor) && (rest->count || result & 1))
+		result++;
+
+	/* The leading bit and any carry add themselves to the exponent. */
+	result += (uint64_t)(exponent - REAL_EXPONENT_MIN)
+		  << REAL_FRACTION_BITS;
+	if (!result || result >= REAL_INFINITY)
+		return PMUTAB_ERANGE;
+	*value = real_from_bits(result);
+	return 0;
+}
+
+/* @digits * 10^@power, where that takes one operation on exact operands. */
+static bool decimal_is_easy(const struct big *digits, int power, double *value)
+{
+	double whole = digits->word[0], scale = 1;
+
+	if (digits->count > 2 || power < -22 || power > 22)
+		return false;
+	if (!REAL_ROUNDS_ONCE && power)
+		return false;
+	if (digits->count == 2) {
+		if (digits->word[1] >> (REAL_FRACTION_BITS + 1 - 32))
+			return false;
+		whole += digits->word[1] * 4294967296.0;
+	}
+	for (int i = 0; i < power || i < -power; i++)
+		scale *= 10;
+	*value = power < 0 ? whole / scale : whole * scale;
+	return true;
+}
+
+/* Add what an "e-5" at @at says to @power, and step over it. */
+static const char *decimal_exponent(const char *at, int32_t *power)
+{
+	const char *digit;
+	int32_t exponent = 0;
+
+	if (ascii_lower(*at) != 'e')
+		return at;
+	digit = at + 1 + (at[1] == '-' || at[1] == '+');
+	if (!ascii_is_digit(*digit))
+		return at;
+	for (; ascii_is_digit(*digit); digit++)
+		if (exponent < 10 * PMUTAB_FIELD_MAX)
+			exponent = exponent * 10 + (*digit - '0');
+	*power += at[1] == '-' ? -exponent : exponent;
+	return digit;
+}
+
+int pmutab__decimal_read(const char *text, size_t *size, double *value)
+{
+	/* Zeros wait in @zeros until a digit shows that they are significant. */
+	int32_t count = 0, zeros = 0, power = 0;
+	bool fraction = false;
+	struct big digits;
+	const char *at;
+
+	*size = 0;
+	if (!ascii_is_digit(text[*text == '.']))
+		return PMUTAB_ESYNTAX;
+
+	digits.count = 0;
+	for (at = text; ascii_is_digit(*at) || (*at == '.' && !fraction);
+	     at++) {
+		*size = (size_t)(at - text) + 1;
+		if (*size > PMUTAB_FIELD_MAX)
+			return PMUTAB_ELIMIT;
+		power -= fraction;
+		if (*at == '.') {
+			fraction = true;
+		} else if (*at == '0') {
+			zeros += count > 0;
+		} else {
+			count += zeros + 1;
+			if (count > SYNTAX_DIGITS_MAX)
+				return PMUTAB_ELIMIT;
+			for (; zeros; zeros--)
+				big_multiply_add(&digits, 10, 0);
+			big_multiply_add(&digits, 10, (uint32_t)(*at - '0'));
+		}
+	}
+	power += zeros;
+	*size = (size_t)(decimal_exponent(at, &power) - text);
+
+	*value = 0;
+	if (!count || decimal_is_easy(&digits, power, value))
+		return 0;
+	if (count + power <= DECIMAL_POWER_MIN ||
+	    count + power > DECIMAL_POWER_MAX)
+		return PMUTAB_ERANGE;
+	return decimal_round(&digits, power, value);
+}
+
+int pmutab__hex_read(const char *text, size_t *size, double *value)
+{
+	uint64_t whole = 0;
+	bool fits = true;
+
+	*size = 0;
+	if (text[0] != '0' || ascii_lower(text[1]) != 'x' ||
+	    ascii_hex(text[2]) < 0)
+		return PMUTAB_ESYNTAX;
+	for (*size = 2; ascii_hex(text[*size]) >= 0; ++*size) {
+		fits &= !(whole >> 60);
+		whole = whole << 4 | (uint64_t)ascii_hex(text[*size]);
+	}
+	*value = (double)whole;
+	return fits ? 0 : PMUTAB_ERANGE;
+}
+
+/* The size of @real, without its fraction. */
+static double real_whole_size(double real)
+{
+	double size = real < 0 ? -real : real;
+
+	return size < 0x1p53 ? (double)(int64_t)size : size;
+}
+
+double pmutab__real_modulo(double a, double b)
+{
+	double rest = real_whole_size(a), divisor = real_whole_size(b);
+	double step = divisor;
+
+	if (!real_is_finite(a) || !real_is_true(divisor))
+		return real_nan();
+
+	/* Each subtraction is exact, as its operands are within a factor of 2. */
+	while (step <= rest / 2)
+		step *= 2;
+	for (; rest >= divisor; step /= 2)
+		if (rest >= step)
+			rest -= step;
+	return a < 0 && rest > 0 ? -rest : rest;
+}

@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: MIT */
+/* The metric language: its operators, its parser and its numbers. */
+#ifndef PMUTAB_METRIC_SYNTAX_H
+#define PMUTAB_METRIC_SYNTAX_H
+
+#include "../core/ascii.h"
+
+/* Brackets and operators that may be waiting for an operand at one time. */
+#define SYNTAX_DEPTH_MAX 256
+/* Operands that may be waiting meanwhile: an "else" has two. */
+#define SYNTAX_OPERANDS_MAX (2 * SYNTAX_DEPTH_MAX + 1)
+/* Significant digits of a decimal number. */
+#define SYNTAX_DIGITS_MAX 80
+
+enum syntax_op {
+	/* Two operands, written between them. */
+	SYNTAX_OR,
+	SYNTAX_XOR,
+	SYNTAX_AND,
+	SYNTAX_LESS,
+	SYNTAX_GREATER,
+	SYNTAX_ADD,
+	SYNTAX_SUBTRACT,
+	SYNTAX_MULTIPLY,
+	SYNTAX_DIVIDE,
+	SYNTAX_MODULO,
+	/* Two operands, written as a call. */
+	SYNTAX_MIN,
+	SYNTAX_MAX,
+	SYNTAX_RATIO,
+	/* One operand. */
+	SYNTAX_NEGATE,
+	/* Three: the value if true, the condition, the value if false. */
+	SYNTAX_SELECT,
+	/* None, but a name in brackets. */
+	SYNTAX_SOURCE_COUNT,
+	SYNTAX_HAS_EVENT,
+	SYNTAX_CPUID,
+	/* None. */
+	SYNTAX_NAME,
+	SYNTAX_LITERAL,
+	SYNTAX_NUMBER,
+	SYNTAX_VERBATIM, /* a number that keeps its spelling: hex, or NaN */
+	SYNTAX_OPS
+};
+
+/* How tightly an operator binds; a call binds as a name does. */
+enum syntax_rank {
+	RANK_SELECT,
+	RANK_OR,
+	RANK_XOR,
+	RANK_AND,
+	RANK_COMPARE,
+	RANK_SUM,
+	RANK_PRODUCT,
+	RANK_NEGATE,
+	RANK_ATOM,
+};
+
+struct syntax_form {
+	char spelling[17];
+	uint8_t rank;
+	uint8_t operands;
+};
+
+extern const struct syntax_form pmutab__syntax_forms[SYNTAX_OPS];
+
+/* One step of a formula in postfix order. */
+struct syntax_item {
+	enum syntax_op op;
+	/* What has no operands, as written; of a literal, without the '#'. */
+	const char *text;
+	size_t size;
+	double value; /* of a number */
+};
+
+struct syntax_fault {
+	size_t at;
+	const char *cause;
+};
+
+/* Returns 0 to go on, or an error that the parser then returns. */
+typedef int (*syntax_sink_fn)(void *ctx, const struct syntax_item *item);
+
+/*
+ * Hand the items of @text to @sink, which may be NULL. Returns 0, the sink's
+ * error, or PMUTAB_ESYNTAX, PMUTAB_ERANGE or PMUTAB_ELIMIT with @fault set.
+ */
+int pmutab__syntax_parse(const char *text, syntax_sink_fn sink, void *ctx,
+			 struct syntax_fault *fault);
+
+/*
+ * Read the unsigned decimal number that opens @text, to the nearest double.
+ * @size is set to its length, or 0. Returns 0, PMUTAB_ESYNTAX when there is
+ * none, PMUTAB_ERANGE when no double is near, or PMUTAB_ELIMIT.
+ */
+int pmutab__decimal_read(const char *text, size_t *size, double *value);
+
+/* As the above, for "0x" and at most 64 bits. */
+int pmutab__hex_read(const char *text, size_t *size, double *value);
+
+/* The bits of an IEEE 754 double. */
+union real_bits {
+	double real;
+	uint64_t bits;
+};
+
+#define REAL_SIGN ((uint64_t)1 << 63)
+#define REAL_INFINITY ((uint64_t)0x7ff << 52)
+
+static inline uint64_t real_to_bits(double real)
+{
+	return (union real_bits){ .real = real }.bits;
+}
+
+static inline double real_from_bits(uint64_t bits)
+{
+	return (union real_bits){ .bits = bits }.real;
+}
+
+static inline double real_nan(void)
+{
+	return real_from_bits(REAL_INFINITY | (uint64_t)1 << 51);
+}
+
+static inline bool real_is_nan(double real)
+{
+	return (real_to_bits(real) & ~REAL_SIGN) > REAL_INFINITY;
+}
+
+static inline bool real_is_finite(double real)
+{
+	return (real_to_bits(real) & ~REAL_SIGN) < REAL_INFINITY;
+}
+
+/* The remainder of the two as integers, with the sign of @a. */
+double pmutab__real_modulo(double a, double b);
+
+/* Is it true, and a number? */
+static inline bool real_is_true(double real)
+{
+	return real < 0 || real > 0;
+}
+
+/* @truth, unless either operand is not a number. */
+static inline double real_truth(bool truth, double a, double b)
+{
+	return real_is_nan(a) || real_is_nan(b) ? real_nan() : truth;
+}
+
+/* What an operator of one or two operands gives. */
+static inline double syntax_apply(enum syntax_op op, double a, double b)
+{
+	switch (op) {
+	case SYNTAX_OR:
+		if (real_is_true(a) || real_is_true(b))
+			return 1;
+		return real_truth(false, a, b);
+	case SYNTAX_XOR:
+		return real_truth((a == 0) != (b == 0), a, b);
+	case SYNTAX_AND:
+		return a == 0 || b == 0 ? 0 : real_truth(true, a, b);
+	case SYNTAX_LESS:
+		return real_truth(a < b, a, b);
+	case SYNTAX_GREATER:
+		return real_truth(a > b, a, b);
+	case SYNTAX_ADD:
+		return a + b;
+	case SYNTAX_SUBTRACT:
+		return a - b;
+	case SYNTAX_MULTIPLY:
+		return a * b;
+	case SYNTAX_DIVIDE:
+		return b == 0 ? real_nan() : a / b;
+	case SYNTAX_MODULO:
+		return pmutab__real_modulo(a, b);
+	case SYNTAX_MIN:
+		return a < b ? a : b;
+	case SYNTAX_MAX:
+		return a > b ? a : b;
+	case SYNTAX_RATIO:
+		return b == 0 ? 0 : a / b;
+	case SYNTAX_NEGATE:
+		return -a;
+	default:
+		return real_nan();
+	}
+}
+
+#endif /* PMUTAB_METRIC_SYNTAX_H */
