@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: MIT
+/* Comma-separated rows, as editors and spreadsheets save them. */
+#include "csv.h"
+
+static char csv_skip_spaces(struct csv *csv)
+{
+	csv->at += strspn(csv->source->text + csv->at, " \t");
+	return csv->source->text[csv->at];
+}
+
+/* Add the bytes before the next of @stops to the cell. */
+static char csv_take_until(struct csv *csv, const char *stops)
+{
+	const char *from = csv->source->text + csv->at;
+	size_t size = strcspn(from, stops);
+
+	buf_add(&csv->text, from, size);
+	csv->at += size;
+	return from[size];
+}
+
+/* No cell of ours spans lines, so a lost quote spoils one row alone. */
+static bool csv_read_quoted(struct csv *csv)
+{
+	size_t start = csv->at++;
+
+	for (;;) {
+		if (csv_take_until(csv, "\"\r\n") != '"') {
+			source_error(csv->source, start,
+				     "the quote is not closed on its line");
+			return false;
+		}
+		if (csv->source->text[++csv->at] != '"')
+			break;
+		buf_add_byte(&csv->text, '"');
+		csv->at++;
+	}
+	if (strchr(",\r\n", csv_skip_spaces(csv)))
+		return true;
+	source_error(csv->source, csv->at,
+		     "expected a comma after the quoted cell");
+	return false;
+}
+
+static bool csv_read_cell(struct csv *csv, struct csv_cell *cell)
+{
+	struct buf *text = &csv->text;
+	size_t start = text->size;
+	bool quoted = csv_skip_spaces(csv) == '"';
+
+	cell->at = csv->at + quoted;
+	if (!quoted)
+		csv_take_until(csv, ",\r\n");
+	else if (!csv_read_quoted(csv))
+		return false;
+	while (text->size > start && ascii_is_space(text->data[text->size - 1]))
+		buf_cut(text, text->size - 1);
+	buf_add_byte(text, 0);
+	return true;
+}
+
+/* Returns how many cells were read: none for a comment or a bad row. */
+static size_t csv_read_cells(struct csv *csv)
+{
+	size_t count = 0;
+
+	buf_cut(&csv->text, 0);
+	if (csv_skip_spaces(csv) == '#')
+		return 0;
+	for (;; csv->at++) {
+		if (count == CSV_CELLS_MAX) {
+			source_error(csv->source, csv->at,
+				     "more than %d cells in a row",
+				     CSV_CELLS_MAX);
+			return 0;
+		}
+		if (!csv_read_cell(csv, &csv->cells[count++]))
+			return 0;
+		if (csv->source->text[csv->at] != ',')
+			return count;
+	}
+}
+
+bool csv_next(struct csv *csv)
+{
+	const char *file = csv->source->text;
+
+	while (file[csv->at]) {
+		size_t count = csv_read_cells(csv);
+		const char *text = buf_text(&csv->text);
+
+		csv->at += strcspn(file + csv->at, "\r\n");
+		csv->at += strspn(file + csv->at, "\r\n");
+
+		csv->cell_count = 0;
+		for (size_t i = 0; i < count; i++) {
+			struct csv_cell *cell = &csv->cells[i];
+			size_t spaces = strspn(text, " \t");
+
+			cell->text = text + spaces;
+			cell->at += spaces;
+			if (*cell->text)
+				csv->cell_count = i + 1;
+			text += strlen(text) + 1;
+		}
+		if (csv->cell_count && csv->cells[0].text[0] != '#')
+			return true;
+	}
+	return false;
+}
+
+void csv_free(struct csv *csv)
+{
+	buf_free(&csv->text);
+}
