@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: MIT
+# The static library and the pmutab command. Included by ../Makefile.
+
+LIB := $(O)/libpmutab.a
+CLI := $(O)/pmutab
+
+FREESTANDING_SRCS := $(call sources,lib/core lib/encode lib/metric)
+LIB_SRCS := $(FREESTANDING_SRCS) $(call sources,lib/linux)
+CLI_SRCS := $(call sources,lib/cli)
+HAVE_CLI := $(and $(HAVE_GEN),$(wildcard lib/cli/main.c))
+
+$(O)/obj/builtin.o: $(IMAGE_C) $(O)/stamps/cc
+	$(compile)
+
+$(LIB): $(call objects,$(LIB_SRCS) $(if $(HAVE_GEN),builtin.c)) $(O)/stamps/sources
+	$(archive)
+
+CLI_COMMANDS := $(patsubst lib/cli/cmd_%.c,X(%),$(filter lib/cli/cmd_%,$(CLI_SRCS)))
+$(call objects,$(CLI_SRCS)): OWN_CFLAGS := -D'CLI_COMMANDS=$(CLI_COMMANDS)'
+$(call objects,$(CLI_SRCS)): $(O)/stamps/commands
+$(O)/stamps/commands: STAMP = $(call stamp_text,$(CLI_COMMANDS))
+
+$(CLI): $(call objects,$(CLI_SRCS)) $(LIB)
+	$(link)

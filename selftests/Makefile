@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: MIT
+# "make test": build each suite and run it. Included by ../Makefile.
+
+.PHONY: test selftests reference
+
+# These folders have make targets of their own, and are not suites.
+OWN_TARGETS := $(patsubst %,selftests/%/Makefile,bench cross fuzz lint perf)
+ALL_SUITES := $(patsubst selftests/%/Makefile,%,$(sort \
+	$(filter-out $(OWN_TARGETS),$(wildcard selftests/*/Makefile))))
+SUITES ?= $(ALL_SUITES)
+
+# Peers serve benchmarks and differential tests, where they are installed.
+have = $(shell mkdir -p $(O)/stamps && probe=$(O)/stamps/probe$$$$ && \
+	printf '$(hash)include <$(1)>\nint main(void) { return 0; }\n' \
+		>$$probe.c && \
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $$probe $$probe.c $(2) \
+		>/dev/null 2>&1 && echo 1; rm -f $$probe $$probe.c)
+HAVE_LZ4 := $(call have,lz4.h,-llz4)
+HAVE_ZSTD := $(call have,zstd.h,-lzstd)
+HAVE_PFM := $(call have,perfmon/pfmlib.h,-lpfm)
+
+# What each word of a suite's USES adds.
+gen_LIBS := $(GEN_LIB)
+threads_CFLAGS := -pthread
+threads_LDLIBS := -pthread
+math_LDLIBS := -lm
+lz4_CFLAGS := $(if $(HAVE_LZ4),-DHAVE_LZ4=1)
+lz4_LDLIBS := $(if $(HAVE_LZ4),-llz4)
+zstd_CFLAGS := $(if $(HAVE_ZSTD),-DHAVE_ZSTD=1)
+zstd_LDLIBS := $(if $(HAVE_ZSTD),-lzstd)
+pfm_CFLAGS := $(if $(HAVE_PFM),-DHAVE_PFM=1)
+pfm_LDLIBS := $(if $(HAVE_PFM),-lpfm)
+
+$(O)/stamps/peers: STAMP = \
+	$(call stamp_text,$(lz4_CFLAGS) $(zstd_CFLAGS) $(pfm_CFLAGS))
+
+HARNESS := $(call objects,selftests/harness.c selftests/harness_libc.c)
+
+include selftests/suite.mk
+$(foreach suite,$(SUITES),$(eval $(read_suite))$(eval $(suite_rules)))
+
+# The reference tables, and their image with default options and no base.
+ifneq ($(DATA),)
+REF_DIR ?= $(O)/tables/reference
+REF_TABLES := $(REF_DIR)/arch
+REF_IMAGE := $(if $(HAVE_GEN),$(REF_DIR)/reference.img)
+
+$(REF_TABLES): $(DATA)/tables.tar.xz
+	$(call step,UNPACK)rm -rf $@ && tar -xf $< -C $(@D) && touch $@
+
+$(REF_DIR)/reference.img: $(REF_TABLES) $(GEN)
+	$(call step,GEN)$(GEN) -o $@ $< 2>$@.log || { cat $@.log >&2; false; }
+endif
+
+reference: $(REF_TABLES) $(REF_IMAGE)
+
+TEST_ENV = PMUTAB_SRC=$(call quote,$(CURDIR)) \
+	PMUTAB_BUILD=$(call quote,$(abspath $(O))) \
+	PMUTAB_CC=$(call quote,$(CC) $(call sanitize,$(SANITIZE)) $(LDFLAGS)) \
+	PMUTAB_SANITIZE=$(SANITIZE) PMUTAB_EMULATOR=$(call quote,$(EMULATOR)) \
+	$(if $(DATA),PMUTAB_DATA=$(call quote,$(abspath $(DATA))) \
+		PMUTAB_REF_TABLES=$(call quote,$(abspath $(REF_TABLES))) \
+		PMUTAB_REF_IMAGE=$(call quote,$(abspath $(REF_IMAGE))))
+
+selftests: all $(TEST_FILES)
+
+test: selftests reference
+	$(Q)$(TEST_ENV) sh selftests/run_kselftest.sh $(TESTS)
+
+include $(wildcard $(OWN_TARGETS))

@@ -1,0 +1,148 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=sh
+# The harness of the shell tests, to be sourced. A test is a function:
+#
+#	version_is_printed() {
+#		run "$PMUTAB" --version
+#		expect_status 0
+#		expect_out_has 1.0
+#	}
+#
+#	ktap_main version_is_printed
+#
+# Each runs under "set -e" in a subshell and an empty folder of its own. What
+# it prints becomes comments. The first expectation that fails ends it.
+
+fail() {
+	printf '%s\n' "$*" >&2
+	: >"$ktap_dir.failed"
+	exit 1
+}
+
+skip() {
+	printf '%s\n' "$*" >"$ktap_dir.skipped"
+	exit 4
+}
+
+# Skip unless each of these commands is installed.
+need() {
+	for ktap_tool; do
+		command -v "$ktap_tool" >/dev/null || skip "no $ktap_tool"
+	done
+}
+
+need_data() {
+	[ -n "${PMUTAB_DATA-}" ] || skip "no reference data"
+}
+
+# Skip on a board, where the tests are installed without the build.
+need_build() {
+	[ -f "$PMUTAB_BUILD/libpmutab.a" ] || skip "not in a build tree"
+}
+
+# Run a command, keeping its exit status in $status and what it printed in the
+# files $OUT and $ERR.
+run() {
+	ktap_command=$*
+	status=0
+	"$@" >"$OUT" 2>"$ERR" || status=$?
+}
+
+ktap_fail_run() {
+	echo "command: $ktap_command"
+	sed 's/^/stdout: /;20q' "$OUT"
+	sed 's/^/stderr: /;40q' "$ERR"
+	fail "$@"
+}
+
+expect_status() {
+	[ "$status" -eq "$1" ] || ktap_fail_run "exit status $status, not $1"
+}
+
+# The whole output, but for newlines at its end.
+expect_out() {
+	[ "$(cat "$OUT")" = "$1" ] || ktap_fail_run "expected stdout: $1"
+}
+
+expect_err() {
+	[ "$(cat "$ERR")" = "$1" ] || ktap_fail_run "expected stderr: $1"
+}
+
+# A fixed string within one line.
+expect_out_has() {
+	grep -qF -e "$1" "$OUT" || ktap_fail_run "stdout lacks: $1"
+}
+
+expect_err_has() {
+	grep -qF -e "$1" "$ERR" || ktap_fail_run "stderr lacks: $1"
+}
+
+expect_out_lacks() {
+	! grep -qF -e "$1" "$OUT" || ktap_fail_run "stdout has: $1"
+}
+
+expect_err_lacks() {
+	! grep -qF -e "$1" "$ERR" || ktap_fail_run "stderr has: $1"
+}
+
+expect_eq() {
+	[ "$1" = "$2" ] || fail "expected '$1' = '$2'"
+}
+
+# Two files hold the same bytes.
+expect_same() {
+	cmp -s "$1" "$2" && return
+	diff "$1" "$2" | sed 20q
+	fail "$1 and $2 differ"
+}
+
+# Run test number $1, whose function and arguments are the words of $2.
+ktap_run() {
+	ktap_dir=$ktap_root/$1
+	OUT=$ktap_dir.out
+	ERR=$ktap_dir.err
+	mkdir "$ktap_dir"
+	# Not part of an "if" or "||", which would switch "set -e" off within.
+	(
+		set -e
+		cd "$ktap_dir"
+		$2
+	) >"$ktap_dir.log" 2>&1 </dev/null
+	ktap_status=$?
+	awk '{ print "# " $0 }' "$ktap_dir.log"
+
+	if [ -e "$ktap_dir.failed" ]; then
+		ktap_status=1
+	elif [ -e "$ktap_dir.skipped" ]; then
+		printf 'ok %s %s # SKIP %s\n' "$1" "$2" \
+			"$(cat "$ktap_dir.skipped")"
+		ktap_skipped=$((ktap_skipped + 1))
+		return
+	elif [ "$ktap_status" -ne 0 ]; then
+		echo "# a command ended with status $ktap_status"
+	fi
+	if [ "$ktap_status" -ne 0 ]; then
+		printf 'not '
+		ktap_failed=$((ktap_failed + 1))
+	fi
+	printf 'ok %s %s\n' "$1" "$2"
+}
+
+# Run the named tests and exit. "name word..." passes arguments to a test.
+ktap_main() {
+	set +e
+	ktap_root=$(mktemp -d "${PMUTAB_TMP:-${TMPDIR:-/tmp}}/ktap.XXXXXX") ||
+		exit 1
+	ktap_number=0 ktap_failed=0 ktap_skipped=0
+	echo "KTAP version 1"
+	echo "1..$#"
+	for ktap_test; do
+		ktap_number=$((ktap_number + 1))
+		ktap_run "$ktap_number" "$ktap_test"
+	done
+	chmod -R u+rwX "$ktap_root"
+	rm -rf "$ktap_root"
+	[ "$#" -gt 0 ] && [ "$ktap_failed" -eq 0 ] || exit 1
+	[ "$ktap_skipped" -lt "$#" ] || exit 4
+	exit 0
+}

@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: MIT
+# From the lists in the Makefile of $(suite) to its rules. See docs/testing.md.
+
+SUITE_LISTS := PROGS BARE_PROGS SCRIPTS TOOLS SOURCES BARE_SOURCES USES IMAGES
+
+# What the suites add up to.
+ALL_TESTS :=
+TEST_FILES :=
+BARE_TESTS :=
+TESTS ?= $(ALL_TESTS)
+
+here = selftests/$(suite)
+there = $(O)/selftests/$(suite)
+used = $(foreach word,$(USES),$($(word)_$(1)))
+suite_programs = $(addprefix $(there)/,$(PROGS) $(BARE_PROGS) $(TOOLS))
+suite_objects = $(call objects,$(addprefix $(here)/,$(1)))
+suite_all_objects = $(call suite_objects,$(SOURCES) $(BARE_SOURCES) \
+	$(addsuffix .c,$(PROGS) $(BARE_PROGS) $(TOOLS)))
+image_objects = $(IMAGES:%=$(O)/obj/$(here)/%.image.o)
+image_args = $($(image)_OPTIONS) $(addprefix $(here)/,$($(image)_FROM))
+
+define read_suite
+$(foreach image,$(IMAGES),$(eval $(image)_OPTIONS :=)$(eval $(image)_FROM :=))
+$(foreach list,$(SUITE_LISTS),$(eval $(list) :=))
+HERE := $(here)
+include $(here)/Makefile
+endef
+
+define image_rules
+$(O)/stamps/$(suite)-$(image): STAMP = $$(call stamp_inputs,$(image_args))
+
+$(there)/$(image).image.c: $(GEN) $(O)/stamps/$(suite)-$(image)
+	$$(call step,GEN)$(GEN) -o $$@ --symbol $(image) \
+		--header $(there)/$(image).image.h $(image_args)
+
+$(there)/$(image).img: $(GEN) $(O)/stamps/$(suite)-$(image)
+	$$(call step,GEN)$(GEN) -o $$@ $(image_args)
+
+$(O)/obj/$(here)/$(image).image.o: $(there)/$(image).image.c $(O)/stamps/cc
+	$$(compile)
+
+endef
+
+# What the programs share is an archive, so each takes only what it uses.
+define suite_rules
+ifneq ($(HAVE_GEN)$(if $(IMAGES),,1),)
+ALL_TESTS += $(addprefix $(suite)/,$(BARE_PROGS) $(PROGS) $(SCRIPTS))
+BARE_TESTS += $(addprefix $(suite)/,$(BARE_PROGS))
+TEST_FILES += $(suite_programs) $(if $(SCRIPTS),$(IMAGES:%=$(there)/%.img))
+endif
+
+$(foreach image,$(IMAGES),$(image_rules))
+
+$(suite_all_objects): private OWN_CFLAGS := -I$(there) $(call used,CFLAGS)
+$(suite_all_objects): $(O)/stamps/peers $(IMAGES:%=$(there)/%.image.c)
+
+$(O)/obj/$(here)/shared.a: $(here)/Makefile $(image_objects) \
+		$(call suite_objects,$(SOURCES) $(BARE_SOURCES))
+	$$(archive)
+
+$(suite_programs): private OWN_LDLIBS := $(call used,LDLIBS)
+$(suite_programs): $(there)/%: $(O)/obj/$(here)/%.o $(HARNESS) \
+		$(if $(SOURCES)$(BARE_SOURCES)$(IMAGES),$(O)/obj/$(here)/shared.a) \
+		$(call used,LIBS) $(LIB)
+	$$(link)
+endef
