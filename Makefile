@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # The entry point of the build. docs/building.md describes targets and knobs.
 
-MAKEFLAGS += --no-builtin-rules --no-print-directory
+MAKEFLAGS += -r --no-print-directory
 .DELETE_ON_ERROR:
 .PHONY: all clean FORCE
 all:

@@ -24,7 +24,7 @@ on = $(filter-out 0,$(1))
 quote = '$(subst ','\'',$(1))'
 
 Q := $(if $(call on,$(V)),,@)
-silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
+silent := $(findstring s,$(filter-out -%,$(firstword $(MAKEFLAGS))))
 # $(call say,VERB,what) goes before a command, and is printed in its place.
 say = $(Q)$(if $(Q),$(if $(silent),,printf '  %-7s %s\n' $(1) $(2); ))
 # The same for a command that makes $@, whose folder it first creates.
