@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * pmutab on Linux: image files, the host's CPU, the PMUs of sysfs, and
+ * perf_event_attr. Any thread may make these calls.
+ *
+ * An argument named "sysfs" is the folder that stands for /sys, or NULL for
+ * /sys itself. A set-uid or set-gid program ignores the environment.
+ */
+#ifndef PMUTAB_LINUX_H
+#define PMUTAB_LINUX_H
+
+#include "pmutab_encode.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct perf_event_attr;
+
+/**
+ * struct pmutab_image - an open image with what it needs; it must not move
+ * @pt: for the calls of the core
+ * @bytes: the image
+ * @size: how many bytes are readable
+ * @shared: whether threads may share @pt. They may, unless the library was
+ *          built without compare-and-swap and so uses a fixed buffer.
+ */
+struct pmutab_image {
+	struct pmutab pt;
+	const void *bytes;
+	size_t size;
+	bool shared;
+	/* private: */
+	bool mapped;
+	void *owned;
+	void *buffer;
+	void *reserved[4];
+};
+
+/**
+ * pmutab_image_open_memory() - open an image, with malloc() as the allocator
+ * @image: filled in
+ * @bytes: such as pmutab_builtin_image; they must stay until the close
+ * @size: how many are readable
+ * @diag: on failure, gives both format versions or the missing codec's name
+ *
+ * With PMUTAB_TRACE=FILE in the environment, each record that is used is
+ * appended to FILE. A FILE that cannot be opened makes this call fail.
+ *
+ * Return: 0, PMUTAB_ENOMEM, PMUTAB_ESYSTEM or an error of pmutab_open_shared().
+ */
+int pmutab_image_open_memory(struct pmutab_image *image, const void *bytes,
+			     size_t size, struct pmutab_diag *diag);
+
+/**
+ * pmutab_image_open_file() - map an image file and open it
+ * @image: filled in
+ * @path: the file; one that cannot be mapped, such as a pipe, is read
+ * @diag: filled in on failure; its message starts with @path
+ *
+ * While it is open, replace the file only by rename, as pmutab-gen does.
+ *
+ * Return: as pmutab_image_open_memory().
+ */
+int pmutab_image_open_file(struct pmutab_image *image, const char *path,
+			   struct pmutab_diag *diag);
+
+/**
+ * pmutab_image_close() - free an image, and end all of its handles
+ * @image: open, zeroed, already closed, or left by an open that failed
+ */
+void pmutab_image_close(struct pmutab_image *image);
+
+/**
+ * pmutab_host_arch() - name the host's architecture as the tables do
+ *
+ * Return: a static string such as "x86" or "arm64", or NULL for one whose CPU
+ * ids the library cannot read.
+ */
+const char *pmutab_host_arch(void);
+
+/**
+ * pmutab_host_cpuid() - read the id of one of the host's CPUs
+ * @sysfs: what stands for /sys
+ * @cpu: its number, or -1 for the first that is online. Only on Arm do the
+ *       CPUs of one machine differ.
+ * @id: gets the id, or the value of PERF_CPUID when that is set
+ *
+ * Return: 0, PMUTAB_ENOTSUP when the machine does not tell, PMUTAB_ELIMIT or
+ * PMUTAB_EINVAL.
+ */
+int pmutab_host_cpuid(const char *sysfs, int cpu,
+		      char id[PMUTAB_CPUID_MAX + 1]);
+
+/**
+ * pmutab_host_table() - get the table of one of the host's CPUs
+ * @pt: an open image
+ * @sysfs: what stands for /sys
+ * @cpu: as for pmutab_host_cpuid()
+ * @table: filled in
+ *
+ * PERF_CPUID may hold the id of a CPU of any architecture.
+ *
+ * Return: 0, PMUTAB_ENOENT, or an error of pmutab_host_cpuid().
+ */
+int pmutab_host_table(struct pmutab *pt, const char *sysfs, int cpu,
+		      struct pmutab_table *table);
+
+/**
+ * pmutab_machine_open() - describe a machine by its sysfs
+ * @machine: filled in
+ * @pt: an open image, which must outlive @machine
+ * @sysfs: what stands for /sys; copied
+ * @table: copied; or NULL to give each kind of core the table of its CPU id.
+ *         A host without a table still has the events that its kernel names.
+ * @diag: filled in on failure
+ *
+ * This lists the PMUs; their files are read when they are first needed. Where
+ * sysfs shows no core PMU, as in many virtual machines, the table's stand in
+ * with the table's formats, and their path is NULL.
+ *
+ * Return: 0, PMUTAB_ENOMEM, PMUTAB_ESYSTEM, PMUTAB_ELIMIT or PMUTAB_EINVAL.
+ */
+int pmutab_machine_open(struct pmutab_machine *machine, struct pmutab *pt,
+			const char *sysfs, const struct pmutab_table *table,
+			struct pmutab_diag *diag);
+
+/**
+ * pmutab_machine_close() - free a machine, its PMUs and their strings
+ * @machine: open, zeroed, already closed, left by an open that failed, or
+ *           made by pmutab_machine_init()
+ */
+void pmutab_machine_close(struct pmutab_machine *machine);
+
+/**
+ * pmutab_attr_fill() - fill in a perf_event_attr from an encoding
+ * @enc: the encoding
+ * @attr: zeroed, and then given the type, size, configs and modifiers, and the
+ *        period if the user gave one. The modifier P sets precise_ip to 3:
+ *        lower it for as long as perf_event_open() refuses.
+ * @size: sizeof(*attr), from whichever version of the kernel's headers
+ *
+ * Return: 0; PMUTAB_ENOTSUP for a tool event; PMUTAB_EMISSING when the type
+ * is not known; PMUTAB_EBUFFER when @enc needs a member that @attr is too old
+ * to have; PMUTAB_EINVAL.
+ */
+int pmutab_attr_fill(const struct pmutab_encoding *enc,
+		     struct perf_event_attr *attr, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* PMUTAB_LINUX_H */
