@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The metrics that a user asked for, and how their results are shown. A command
+ * opens a report, gives the inputs of its set their values, and prints it.
+ */
+#ifndef PMUTAB_REPORT_H
+#define PMUTAB_REPORT_H
+
+#include <pmutab_metric.h>
+
+#include "cli.h"
+
+struct report_request {
+	const struct pmutab_table *table;
+	/* Metrics and groups, each perhaps a list with commas; none for all. */
+	const char *const *names;
+	size_t nr_names;
+	/* Of the machine's PMUs: they bring the system tables' metrics in. */
+	const char *const *identifiers;
+	size_t nr_identifiers;
+	/* Whether a name that is nowhere else may be in any system table. */
+	bool any_system;
+	uint32_t parameter; /* what '?' stands for */
+};
+
+struct report_row {
+	int id;
+	struct pmutab_metric_info info;
+	/* Its place in a tree of nested groups, such as the top-down levels. */
+	bool in_tree;
+	struct report_row *parent;
+	/* As of the last report_compute(). */
+	int error;
+	struct pmutab_metric_result result;
+};
+
+struct report {
+	struct pmutab_metric_set set;
+	struct report_row *rows; /* by PMU, and then bytewise by name */
+	size_t nr_rows;
+	/* private: */
+	struct pmutab_table table;
+	void *work;
+	size_t work_size;
+	struct report_row **order;
+};
+
+/* report.c. Close a report also when it failed to open. */
+int report_open(struct report *report, const struct report_request *request);
+/* The report of one record. */
+int report_open_metric(struct report *report, const struct pmutab_table *table,
+		       const struct pmutab_record *metric);
+void report_close(struct report *report);
+/* Read every row's result, and tell how many have one. */
+size_t report_compute(struct report *report);
+/* Say which events or literals a row lacks, or name its circle. */
+void report_explain(struct report *report, const struct report_row *row);
+
+/* report_print.c: the rows that have a result, aligned, and trees with bars. */
+void report_print(const struct report *report, FILE *out);
+
+#endif /* PMUTAB_REPORT_H */
