@@ -56,6 +56,7 @@ enum cli_operands {
 };
 
 struct cli;
+struct pmutab_machine;
 
 struct command {
 	const char *name;
@@ -97,8 +98,10 @@ const char *cli_value(const struct cli *cli, const char *name);
 /* The values of a repeated option from 0, and NULL after the last. */
 const char *cli_value_at(const struct cli *cli, const char *name, size_t index);
 
-/* target.c: the image and the table. Both stay open until run() returns. */
+/* target.c: the image, the table and the machine stay open until run() returns. */
 int cli_image(struct cli *cli, struct pmutab **pt);
+/* What messages call the image. */
+const char *cli_image_name(const struct cli *cli);
 /* The table of --table, else of --cpuid, else of the host's CPU. */
 int cli_table(struct cli *cli, struct pmutab_table *table);
 /*
@@ -108,6 +111,10 @@ int cli_table(struct cli *cli, struct pmutab_table *table);
 int cli_table_or_common(struct cli *cli, struct pmutab_table *table);
 /* If the table is the common one for that reason, say so and give the cure. */
 void cli_explain_missing_table(struct cli *cli);
+/* Set *@tables, for free(), to the one chosen, or else to all of --arch. */
+int cli_tables(struct cli *cli, struct pmutab_table **tables, size_t *count);
+/* The PMUs: those of sysfs if cli_uses_sysfs(), or else the table's own. */
+int cli_machine(struct cli *cli, const struct pmutab_machine **machine);
 /* --cpuid, or the host's id when the table is the host's; otherwise NULL. */
 const char *cli_cpuid(struct cli *cli);
 /* Whether sysfs describes the table's machine: the host's, or --sysfs. */
@@ -134,6 +141,9 @@ void *cli_resize(void *array, size_t count, size_t size);
 void *cli_grow(void *array, size_t count, size_t size);
 char *cli_strdup(const char *text);
 char *cli_format(const char *fmt, ...) CLI_PRINTF(1, 2);
+/* A stream into memory. *@text, for free(), is set once it is closed. */
+FILE *cli_memory_open(char **text, size_t *size);
+void cli_memory_close(FILE *stream);
 /* Set *@text to a copy of a field, for free(); to NULL on failure. */
 int cli_field(const struct pmutab_record *rec, enum pmutab_field field,
 	      char **text);

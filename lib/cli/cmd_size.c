@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: MIT
+/* pmutab size: where the bytes of an image go, and what a trace decodes. */
+#include "replay.h"
+
+#define NAME_WIDTH 20
+
+static const struct {
+	enum pmutab_property property;
+	const char *key;
+	const char *label;
+	const char *meaning;
+} facts[] = {
+	{ PMUTAB_IMAGE_LEAST_BUFFER, "least_buffer", "least buffer",
+	  "for pmutab_open_fixed()" },
+	{ PMUTAB_IMAGE_AMPLE_BUFFER, "ample_buffer", "ample buffer",
+	  "keeps a key block beside a text block" },
+	{ PMUTAB_IMAGE_LONGEST_FIELD, "longest_field", "longest field",
+	  "without its NUL" },
+};
+
+static int query(const struct cli *cli, enum pmutab_property property)
+{
+	/* The image is open, so its header has the answers. */
+	return pmutab_image_query(cli->image, cli->image_size, property);
+}
+
+static void print_part(const struct pmutab_part *part, int whole)
+{
+	printf("%-*s %9lu %5.1f%% %7lu %9lu", NAME_WIDTH, part->name,
+	       (unsigned long)part->bytes, 100.0 * part->bytes / whole,
+	       (unsigned long)part->blocks, (unsigned long)part->raw_bytes);
+	if (part->blocks && part->bytes)
+		printf(" %6.2f", (double)part->raw_bytes / part->bytes);
+	putchar('\n');
+}
+
+static int print_sizes(const struct cli *cli, const struct pmutab *pt)
+{
+	struct pmutab_part part, total = { .name = "total" };
+	int whole = query(cli, PMUTAB_IMAGE_SIZE);
+	int err;
+
+	cli_set_style(stdout, CLI_BOLD);
+	printf("%-*s %9s %6s %7s %9s %6s", NAME_WIDTH, "Section", "Bytes",
+	       "Share", "Blocks", "Decoded", "Ratio");
+	cli_set_style(stdout, CLI_PLAIN);
+	putchar('\n');
+	for (unsigned int i = 0; !(err = pmutab_part_at(pt, i, &part)); i++) {
+		print_part(&part, whole);
+		total.bytes += part.bytes;
+		total.raw_bytes += part.raw_bytes;
+		total.blocks += part.blocks;
+	}
+	if (err != PMUTAB_ENOENT)
+		return err;
+	print_part(&total, whole);
+
+	putchar('\n');
+	for (size_t i = 0; i < ARRAY_SIZE(facts); i++)
+		printf("%-*s %9d bytes, %s\n", NAME_WIDTH, facts[i].label,
+		       query(cli, facts[i].property), facts[i].meaning);
+	printf("\nFormat %d, codec %s, %s descriptions.\n",
+	       query(cli, PMUTAB_IMAGE_VERSION),
+	       pmutab_codec_name(query(cli, PMUTAB_IMAGE_CODEC)),
+	       query(cli, PMUTAB_IMAGE_HAS_TEXT) ? "with" : "without");
+	return 0;
+}
+
+static int print_sizes_json(const struct cli *cli, const struct pmutab *pt)
+{
+	struct cli_json json = { .out = stdout };
+	struct pmutab_part part;
+	int err;
+
+	cli_json_open(&json, NULL, '{');
+	cli_json_number(&json, "format", query(cli, PMUTAB_IMAGE_VERSION));
+	cli_json_string(&json, "codec",
+			pmutab_codec_name(query(cli, PMUTAB_IMAGE_CODEC)));
+	cli_json_bool(&json, "has_text", query(cli, PMUTAB_IMAGE_HAS_TEXT));
+	cli_json_number(&json, "bytes", query(cli, PMUTAB_IMAGE_SIZE));
+	for (size_t i = 0; i < ARRAY_SIZE(facts); i++)
+		cli_json_number(&json, facts[i].key,
+				query(cli, facts[i].property));
+	cli_json_open(&json, "sections", '[');
+	for (unsigned int i = 0; !(err = pmutab_part_at(pt, i, &part)); i++) {
+		cli_json_open(&json, NULL, '{');
+		cli_json_string(&json, "name", part.name);
+		cli_json_integer(&json, "bytes", part.bytes);
+		cli_json_integer(&json, "blocks", part.blocks);
+		cli_json_integer(&json, "decoded_bytes", part.raw_bytes);
+		cli_json_close(&json, '}');
+	}
+	cli_json_close(&json, ']');
+	cli_json_close(&json, '}');
+	return err == PMUTAB_ENOENT ? 0 : err;
+}
+
+static void print_replay(const char *path, const struct cli_replay *replay)
+{
+	cli_put_text(stdout, path);
+	printf(": %zu blocks, %zu bytes decoded for %zu uses of records\n",
+	       replay->blocks, replay->bytes, replay->uses);
+}
+
+static void print_replay_json(struct cli_json *json, const char *path,
+			      const struct cli_replay *replay)
+{
+	cli_json_open(json, NULL, '{');
+	cli_json_string(json, "profile", path);
+	cli_json_integer(json, "blocks", replay->blocks);
+	cli_json_integer(json, "decoded_bytes", replay->bytes);
+	cli_json_integer(json, "uses", replay->uses);
+	cli_json_integer(json, "missing", replay->missing);
+	cli_json_close(json, '}');
+}
+
+static int replay_profiles(const struct cli *cli)
+{
+	struct cli_json json = { .out = stdout };
+	bool as_json = cli_flag(cli, "json");
+	struct cli_replay replay;
+	int status = CLI_OK;
+	const char *path;
+
+	if (as_json)
+		cli_json_open(&json, NULL, '[');
+	for (size_t i = 0; (path = cli_value_at(cli, "profile", i)); i++) {
+		if (cli_replay(cli, path, &replay))
+			status = CLI_FAILED;
+		else if (as_json)
+			print_replay_json(&json, path, &replay);
+		else
+			print_replay(path, &replay);
+	}
+	if (as_json)
+		cli_json_close(&json, ']');
+	return status;
+}
+
+static int run_size(struct cli *cli)
+{
+	struct pmutab *pt;
+	int status, err;
+
+	status = cli_image(cli, &pt);
+	if (status)
+		return status;
+	if (cli_flag(cli, "profile"))
+		return replay_profiles(cli);
+	err = cli_flag(cli, "json") ? print_sizes_json(cli, pt)
+				    : print_sizes(cli, pt);
+	return err ? cli_fail(err, "%s", cli_image_name(cli)) : CLI_OK;
+}
+
+static const struct cli_option size_options[] = {
+	{ "profile", 0, "FILE",
+	  "replay this trace, or standard input for -, on an empty cache; may be repeated" },
+	{ "json", 'j', NULL, "print JSON" },
+	{ 0 },
+};
+
+const struct command size_command = {
+	.name = "size",
+	.synopsis = "[--profile FILE]... [--json]",
+	.summary = "show where the bytes of the image go",
+	.help = "Print the bytes, blocks and compression ratio of each section of the image, and\n"
+		"the buffer that it needs. With --profile, print how much a trace decodes instead.\n"
+		"PMUTAB_TRACE=FILE makes a program write a trace.\n",
+	.options = size_options,
+	.operands = CLI_OPERANDS_NONE,
+	.run = run_size,
+};

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: MIT
+/* Diagnostics on standard error. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "frame.h"
+
+/* How many bytes cli_point_at() repeats on each side of the place. */
+#define CONTEXT 60
+
+static int output_errno;
+
+static void flush_output(void)
+{
+	if (fflush(stdout) && !output_errno)
+		output_errno = errno;
+}
+
+int cli_check_output(void)
+{
+	/* A write that failed earlier may have left nothing to flush. */
+	int earlier = errno;
+
+	flush_output();
+	if (!ferror(stdout))
+		return CLI_OK;
+	return cli_error("cannot write to standard output: %s",
+			 strerror(output_errno ? output_errno : earlier));
+}
+
+CLI_PRINTF(3, 0)
+static void report(const char *label, const char *cause, const char *fmt,
+		   va_list args)
+{
+	char *text = cli_vformat(fmt, args);
+
+	/* Keep the order when both streams go to one place. */
+	flush_output();
+	fprintf(stderr, "pmutab: %s", label);
+	cli_put_text(stderr, text);
+	if (cause)
+		fprintf(stderr, ": %s", cause);
+	fputc('\n', stderr);
+	free(text);
+}
+
+int cli_error(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	report("", NULL, fmt, args);
+	va_end(args);
+	return CLI_FAILED;
+}
+
+int cli_fail(int err, const char *fmt, ...)
+{
+	const char *cause = err == PMUTAB_ESYSTEM ? strerror(errno)
+						  : pmutab_strerror(err);
+	va_list args;
+
+	va_start(args, fmt);
+	report("", cause, fmt, args);
+	va_end(args);
+	return CLI_FAILED;
+}
+
+int cli_usage(const struct cli *cli, const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	report("", NULL, fmt, args);
+	va_end(args);
+	if (cli->command)
+		cli_note("see 'pmutab %s --help'", cli->command->name);
+	else
+		cli_note("see 'pmutab --help'");
+	return CLI_USAGE;
+}
+
+void cli_warn(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	report("warning: ", NULL, fmt, args);
+	va_end(args);
+}
+
+void cli_note(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	report("", NULL, fmt, args);
+	va_end(args);
+}
+
+void cli_point_at(const char *text, size_t offset)
+{
+	size_t len = strlen(text);
+	char *before, *after;
+	size_t start;
+
+	if (offset > len)
+		offset = len;
+	start = offset > CONTEXT ? offset - CONTEXT : 0;
+	before = cli_format("  %s%.*s", start ? "..." : "",
+			    (int)(offset - start), text + start);
+	after = cli_format("%.*s%s", CONTEXT, text + offset,
+			   len - offset > CONTEXT ? "..." : "");
+	cli_put_text(stderr, before);
+	cli_put_text(stderr, after);
+	fprintf(stderr, "\n%*s^\n", (int)cli_text_width(before), "");
+	free(before);
+	free(after);
+}

@@ -1,0 +1,310 @@
+// SPDX-License-Identifier: MIT
+/* The image, the table and the machine that the global options choose. */
+#include <stdlib.h>
+#include <string.h>
+
+#include <pmutab_linux.h>
+
+#include "frame.h"
+
+struct cli_state {
+	struct pmutab_image image;
+	struct pmutab_machine machine;
+	void *machine_buf;
+	bool machine_open;
+	bool host_lacks_table;
+	char host_cpuid[PMUTAB_CPUID_MAX + 1];
+};
+
+static struct cli_state *state_of(struct cli *cli)
+{
+	if (!cli->state)
+		cli->state = cli_alloc(1, sizeof(*cli->state));
+	return cli->state;
+}
+
+const char *cli_image_name(const struct cli *cli)
+{
+	return cli->image_path ? cli->image_path : "the built-in image";
+}
+
+int cli_image(struct cli *cli, struct pmutab **pt)
+{
+	struct pmutab_image *image = &state_of(cli)->image;
+	struct pmutab_diag diag;
+	int err;
+
+	*pt = &image->pt;
+	if (cli->image)
+		return CLI_OK;
+	if (cli->image_path)
+		err = pmutab_image_open_file(image, cli->image_path, &diag);
+	else
+		err = pmutab_image_open_memory(image, pmutab_builtin_image,
+					       pmutab_builtin_size, &diag);
+	if (err)
+		return cli_error("%s", diag.message);
+	cli->image = image->bytes;
+	cli->image_size = image->size;
+	return CLI_OK;
+}
+
+static bool is_chosen(const struct cli *cli)
+{
+	return cli->table_name || cli->cpuid;
+}
+
+bool cli_uses_sysfs(const struct cli *cli)
+{
+	return cli->sysfs || !is_chosen(cli);
+}
+
+const char *cli_cpuid(struct cli *cli)
+{
+	char *id = state_of(cli)->host_cpuid;
+
+	if (is_chosen(cli))
+		return cli->cpuid;
+	return pmutab_host_cpuid(cli->sysfs, -1, id) ? NULL : id;
+}
+
+static bool is_of_arch(const struct pmutab_table *table, const char *arch)
+{
+	return !arch || (!strncmp(table->name, arch, strlen(arch)) &&
+			 table->name[strlen(arch)] == '/');
+}
+
+static int check_arch(const struct cli *cli, struct pmutab *pt)
+{
+	struct pmutab_table table;
+	char *known = cli_strdup("");
+	const char *last = "/";
+
+	for (unsigned int i = 0; !pmutab_table_at(pt, i, &table); i++) {
+		size_t len = strcspn(table.name, "/");
+		char *longer;
+
+		if (is_of_arch(&table, cli->arch)) {
+			free(known);
+			return CLI_OK;
+		}
+		if (!strncmp(last, table.name, len + 1))
+			continue;
+		last = table.name;
+		longer = cli_format("%s %.*s", known, (int)len, table.name);
+		free(known);
+		known = longer;
+	}
+	cli_error("%s has no table for the architecture '%s'",
+		  cli_image_name(cli), cli->arch);
+	cli_note("it has:%s", known);
+	free(known);
+	return CLI_FAILED;
+}
+
+static int open_for_arch(struct cli *cli, struct pmutab **pt)
+{
+	int status = cli_image(cli, pt);
+
+	return status || !cli->arch ? status : check_arch(cli, *pt);
+}
+
+static void explain_building(void)
+{
+	cli_note(
+		"to build in the tables of a Linux source tree: make LINUX=DIR");
+	cli_note(
+		"'pmutab tables' lists those at hand, and --table chooses one");
+}
+
+static int table_by_name(struct cli *cli, struct pmutab *pt,
+			 struct pmutab_table *table)
+{
+	int err = pmutab_table_find(pt, cli->table_name, table);
+	struct cli_suggest s;
+
+	if (err == PMUTAB_ENOENT && cli->arch) {
+		char *name = cli_format("%s/%s", cli->arch, cli->table_name);
+
+		err = pmutab_table_find(pt, name, table);
+		free(name);
+	}
+	if (!err && !is_of_arch(table, cli->arch))
+		return cli_usage(cli, "the table %s is not one of --arch %s",
+				 table->name, cli->arch);
+	if (!err)
+		return CLI_OK;
+	if (err != PMUTAB_ENOENT)
+		return cli_fail(err, "%s", cli_image_name(cli));
+
+	cli_error("%s has no table '%s'", cli_image_name(cli), cli->table_name);
+	cli_suggest_start(&s, cli->table_name);
+	for (unsigned int i = 0; !pmutab_table_at(pt, i, table); i++)
+		if (is_of_arch(table, cli->arch))
+			cli_suggest_add(&s, table->name);
+	cli_suggest_print(&s);
+	if (!s.count || s.distance[0] > 1)
+		explain_building();
+	return CLI_FAILED;
+}
+
+static int table_by_cpuid(struct cli *cli, struct pmutab *pt,
+			  struct pmutab_table *table)
+{
+	int err = pmutab_table_match(pt, cli->arch, cli->cpuid, table);
+
+	if (!err)
+		return CLI_OK;
+	if (err == PMUTAB_ELIMIT)
+		return cli_usage(cli, "a CPU id has at most %d bytes",
+				 PMUTAB_CPUID_MAX);
+	if (err != PMUTAB_ENOENT)
+		return cli_fail(err, "%s", cli_image_name(cli));
+	cli_error("%s has no table for the CPU '%s'", cli_image_name(cli),
+		  cli->cpuid);
+	cli_suggest_cpuids(pt, cli->arch, cli->cpuid);
+	explain_building();
+	return CLI_FAILED;
+}
+
+/* A host without a table is no failure here: that is noted in the state. */
+static int table_of_host(struct cli *cli, struct pmutab *pt,
+			 struct pmutab_table *table)
+{
+	int err = pmutab_host_table(pt, cli->sysfs, -1, table);
+
+	if (err == PMUTAB_ELIMIT)
+		return cli_error("PERF_CPUID: a CPU id has at most %d bytes",
+				 PMUTAB_CPUID_MAX);
+	if (err && err != PMUTAB_ENOENT && err != PMUTAB_ENOTSUP)
+		return cli_fail(err, "%s", cli_image_name(cli));
+	if (!err && !is_of_arch(table, cli->arch))
+		return cli_usage(
+			cli,
+			"this CPU is not one of --arch %s: choose one with --table or --cpuid",
+			cli->arch);
+	cli->state->host_lacks_table = err != 0;
+	return CLI_OK;
+}
+
+static int choose_table(struct cli *cli, struct pmutab_table *table)
+{
+	struct pmutab *pt;
+	int status = open_for_arch(cli, &pt);
+
+	if (status)
+		return status;
+	if (cli->table_name)
+		return table_by_name(cli, pt, table);
+	if (cli->cpuid)
+		return table_by_cpuid(cli, pt, table);
+	return table_of_host(cli, pt, table);
+}
+
+void cli_explain_missing_table(struct cli *cli)
+{
+	const char *cpuid = cli_cpuid(cli);
+
+	if (!cli->state->host_lacks_table)
+		return;
+	if (cpuid) {
+		cli_note("%s has no table for this machine's CPU, %s",
+			 cli_image_name(cli), cpuid);
+		cli_suggest_cpuids(&cli->state->image.pt, cli->arch, cpuid);
+	} else {
+		cli_note(
+			"this machine does not tell which CPU it has: name it with --cpuid");
+	}
+	explain_building();
+}
+
+int cli_table(struct cli *cli, struct pmutab_table *table)
+{
+	int status = choose_table(cli, table);
+
+	if (status || !cli->state->host_lacks_table)
+		return status;
+	cli_explain_missing_table(cli);
+	return CLI_FAILED;
+}
+
+int cli_table_or_common(struct cli *cli, struct pmutab_table *table)
+{
+	int status = choose_table(cli, table);
+
+	if (status || !cli->state->host_lacks_table ||
+	    !pmutab_table_common(&cli->state->image.pt, table))
+		return status;
+	cli_explain_missing_table(cli);
+	return CLI_FAILED;
+}
+
+int cli_tables(struct cli *cli, struct pmutab_table **tables, size_t *count)
+{
+	struct pmutab_table table;
+	struct pmutab *pt;
+	int status, err;
+
+	*tables = NULL;
+	*count = 0;
+	status = is_chosen(cli) ? cli_table(cli, &table)
+				: open_for_arch(cli, &pt);
+	if (status)
+		return status;
+	if (is_chosen(cli)) {
+		*tables = cli_alloc(1, sizeof(table));
+		(*tables)[(*count)++] = table;
+		return CLI_OK;
+	}
+	for (unsigned int i = 0; !(err = pmutab_table_at(pt, i, &table)); i++) {
+		if (!is_of_arch(&table, cli->arch))
+			continue;
+		*tables = cli_grow(*tables, *count, sizeof(table));
+		(*tables)[(*count)++] = table;
+	}
+	if (err == PMUTAB_ENOENT)
+		return CLI_OK;
+	free(*tables);
+	return cli_fail(err, "%s", cli_image_name(cli));
+}
+
+int cli_machine(struct cli *cli, const struct pmutab_machine **machine)
+{
+	struct cli_state *state = state_of(cli);
+	struct pmutab_table table;
+	struct pmutab_diag diag;
+	int status, err;
+
+	*machine = &state->machine;
+	if (state->machine_open)
+		return CLI_OK;
+	status = choose_table(cli, &table);
+	if (status)
+		return status;
+	if (cli_uses_sysfs(cli)) {
+		err = pmutab_machine_open(&state->machine, &state->image.pt,
+					  cli->sysfs,
+					  is_chosen(cli) ? &table : NULL,
+					  &diag);
+	} else {
+		state->machine_buf =
+			cli_resize(state->machine_buf, PMUTAB_MACHINE_SIZE, 1);
+		err = pmutab_machine_init(&state->machine, &table,
+					  state->machine_buf,
+					  PMUTAB_MACHINE_SIZE, &diag);
+	}
+	if (err)
+		return cli_error("%s", diag.message);
+	state->machine_open = true;
+	return CLI_OK;
+}
+
+void cli_close_target(struct cli *cli)
+{
+	if (!cli->state)
+		return;
+	pmutab_machine_close(&cli->state->machine);
+	pmutab_image_close(&cli->state->image);
+	free(cli->state->machine_buf);
+	free(cli->state);
+}
