@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: MIT
+/* The generator's time and memory, against perf's jevents.py. */
+#include "bench.h"
+
+#define ROUNDS 3
+
+static void keep_best(struct bench_cost *best, struct bench_cost cost)
+{
+	if (!best->cpu_seconds || cost.cpu_seconds < best->cpu_seconds)
+		*best = cost;
+}
+
+static void print_cost(const char *label, struct bench_cost cost)
+{
+	printf("%-34s %6.2f s, %4.0f MB\n", label, cost.cpu_seconds,
+	       cost.peak_megabytes);
+}
+
+static struct bench_cost generate(const char *codec, const char *tables)
+{
+	return bench_shell("exec \"$PMUTAB_GEN\" --compress %s "
+			   "-o \"$BENCH_DIR/timed.c\" %s 2>/dev/null",
+			   codec, tables);
+}
+
+/* Both write C for every architecture of the kernel's own tables. */
+static void race_jevents(void)
+{
+	const char *script = getenv("BENCH_JEVENTS");
+	struct bench_cost ours = { 0 }, theirs = { 0 };
+
+	if (!script || !*script) {
+		bench_skip("jevents.py", "it comes with LINUX=");
+		return;
+	}
+	if (system("python3 -c '' 2>/dev/null")) {
+		bench_skip("jevents.py", "python3 is not installed");
+		return;
+	}
+	for (int i = 0; i < ROUNDS; i++) {
+		keep_best(&ours, generate("lz4", "\"$BENCH_LINUX_TABLES\""));
+		keep_best(
+			&theirs,
+			bench_shell(
+				"exec python3 -B \"$BENCH_JEVENTS\" all all "
+				"\"$BENCH_LINUX_TABLES\" \"$BENCH_DIR/timed.c\""));
+	}
+	print_cost("pmutab-gen on the kernel's tables", ours);
+	print_cost("jevents.py on the kernel's tables", theirs);
+	printf("pmutab-gen takes %.2f of the time of jevents.py\n",
+	       ours.cpu_seconds / theirs.cpu_seconds);
+}
+
+int main(void)
+{
+	struct bench_cost lz4 = { 0 }, dense = { 0 };
+
+	for (int i = 0; i < ROUNDS; i++) {
+		keep_best(&lz4, generate("lz4", "$BENCH_TABLES"));
+		keep_best(&dense, generate("dense", "$BENCH_TABLES"));
+	}
+	print_cost("pmutab-gen, lz4", lz4);
+	print_cost("pmutab-gen, dense", dense);
+	race_jevents();
+	return 0;
+}

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: MIT
+/* How the generator and a lookup fare on ten times the tables. */
+#include "blocks.h"
+
+struct scale {
+	unsigned int copies;
+	struct bench_cost cost;
+	char *image;
+};
+
+static void generate(struct scale *scale)
+{
+	const char *dir = bench_env("BENCH_DIR");
+
+	scale->image = bench_printf("%s/scale-%u.img", dir, scale->copies);
+	bench_shell("sh \"$PMUTAB_SRC/selftests/bench/multiply.sh\" %u "
+		    "'%s/scale' $BENCH_TABLES",
+		    scale->copies, dir);
+	scale->cost = bench_shell(
+		"exec \"$PMUTAB_GEN\" -o '%s' '%s/scale' 2>'%s/scale.log'",
+		scale->image, dir, dir);
+	bench_shell("rm -r '%s/scale'", dir);
+}
+
+int main(void)
+{
+	struct scale scales[] = { { .copies = 1 }, { .copies = 10 } };
+
+	/* First, as a child's peak memory is never less than its parent's. */
+	for (size_t i = 0; i < ARRAY_SIZE(scales); i++)
+		generate(&scales[i]);
+
+	for (size_t i = 0; i < ARRAY_SIZE(scales); i++) {
+		size_t size;
+
+		free(bench_read(scales[i].image, &size));
+		printf("%u times the tables: %.2f s, %.0f MB, an image of %zu bytes\n",
+		       scales[i].copies, scales[i].cost.cpu_seconds,
+		       scales[i].cost.peak_megabytes, size);
+		blocks_print(scales[i].image, PMUTAB_EVENT);
+	}
+	printf("time grows %.1f times, and memory %.1f times\n",
+	       scales[1].cost.cpu_seconds / scales[0].cost.cpu_seconds,
+	       scales[1].cost.peak_megabytes / scales[0].cost.peak_megabytes);
+	return 0;
+}
