@@ -86,8 +86,8 @@ const char *pmutab_host_arch(void);
  *       CPUs of one machine differ.
  * @id: gets the id, or the value of PERF_CPUID when that is set
  *
- * Return: 0, PMUTAB_ENOTSUP when the machine does not tell, PMUTAB_ELIMIT or
- * PMUTAB_EINVAL.
+ * Return: 0, PMUTAB_ENOTSUP when the machine does not tell, PMUTAB_ELIMIT,
+ * PMUTAB_ENOMEM or PMUTAB_EINVAL.
  */
 int pmutab_host_cpuid(const char *sysfs, int cpu,
 		      char id[PMUTAB_CPUID_MAX + 1]);

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: MIT
+/* From an encoding to what perf_event_open() takes. */
+#include "libc.h"
+
+#include <pmutab_linux.h>
+
+#include "attr.h"
+
+#define ATTR_LEVELS \
+	(PMUTAB_MOD_USER | PMUTAB_MOD_KERNEL | PMUTAB_MOD_HYPERVISOR)
+#define ATTR_SIDES (PMUTAB_MOD_GUEST | PMUTAB_MOD_HOST)
+#define ATTR_PRECISE_MAX 3
+#define ATTR_SAMPLE_READ 0x10
+
+/* To name one of a family of modifiers is to exclude the rest. */
+static bool attr_excludes(uint32_t modifiers, uint32_t family, uint32_t one)
+{
+	return (modifiers & family) && !(modifiers & one);
+}
+
+static void attr_set_modifiers(struct linux_attr *attr, uint32_t mods)
+{
+	attr->exclude_user = attr_excludes(mods, ATTR_LEVELS, PMUTAB_MOD_USER);
+	attr->exclude_kernel =
+		attr_excludes(mods, ATTR_LEVELS, PMUTAB_MOD_KERNEL);
+	attr->exclude_hv =
+		attr_excludes(mods, ATTR_LEVELS, PMUTAB_MOD_HYPERVISOR);
+	attr->exclude_guest = attr_excludes(mods, ATTR_SIDES, PMUTAB_MOD_GUEST);
+	attr->exclude_host = attr_excludes(mods, ATTR_SIDES, PMUTAB_MOD_HOST);
+	attr->exclude_idle = !!(mods & PMUTAB_MOD_NON_IDLE);
+	attr->pinned = !!(mods & PMUTAB_MOD_PINNED);
+	attr->exclusive = !!(mods & PMUTAB_MOD_EXCLUSIVE);
+	if (mods & PMUTAB_MOD_PRECISE_MAX)
+		attr->precise_ip = ATTR_PRECISE_MAX;
+	if (mods & PMUTAB_MOD_SAMPLE_READ)
+		attr->sample_type = ATTR_SAMPLE_READ;
+}
+
+int pmutab_attr_fill(const struct pmutab_encoding *enc,
+		     struct perf_event_attr *attr, size_t size)
+{
+	struct linux_attr full = { 0 };
+
+	if (!enc || !enc->pmu || !attr || size < LINUX_ATTR_SIZE_MIN ||
+	    size != (uint32_t)size)
+		return PMUTAB_EINVAL;
+	if (enc->pmu->flags & PMUTAB_PMU_TOOL)
+		return PMUTAB_ENOTSUP;
+	if (enc->type == PMUTAB_TYPE_UNKNOWN)
+		return PMUTAB_EMISSING;
+	if ((enc->config[2] && size < offsetof(struct linux_attr, unused_72)) ||
+	    (enc->config[3] && size < sizeof(full)))
+		return PMUTAB_EBUFFER;
+
+	full.type = enc->type;
+	full.size = (uint32_t)size;
+	full.config = enc->config[0];
+	full.config1 = enc->config[1];
+	full.config2 = enc->config[2];
+	full.config3 = enc->config[3];
+	if (enc->flags & PMUTAB_ENCODING_PERIOD)
+		full.sample_period = enc->period;
+	full.precise_ip = enc->precise & ATTR_PRECISE_MAX;
+	attr_set_modifiers(&full, enc->modifiers);
+
+	if (size > sizeof(full)) {
+		memset((char *)attr + sizeof(full), 0, size - sizeof(full));
+		size = sizeof(full);
+	}
+	memcpy(attr, &full, size);
+	return 0;
+}

@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: MIT
+/* Read small files and list folders. */
+#include "file.h"
+
+int pmutab__file_fail(const char *path, struct pmutab_diag *diag)
+{
+	int cause = errno;
+	int err = cause == ENOMEM ? PMUTAB_ENOMEM : PMUTAB_ESYSTEM;
+
+	DIAG_FAIL(diag, err, "%s: %s", path, strerror(cause));
+	errno = cause;
+	return err;
+}
+
+int pmutab__file_path(char path[FILE_PATH_SIZE], const char *const *parts,
+		      struct pmutab_diag *diag)
+{
+	const char *first = parts[0];
+	size_t at = 0;
+
+	for (; *parts; parts++) {
+		size_t length = strlen(*parts);
+
+		if (length >= FILE_PATH_SIZE - at) {
+			errno = ENAMETOOLONG;
+			return pmutab__file_fail(first, diag);
+		}
+		memcpy(path + at, *parts, length + 1);
+		at += length;
+	}
+	return 0;
+}
+
+/* Bytes that grow. */
+struct file_bytes {
+	char *data;
+	size_t size;
+	size_t room;
+};
+
+static bool file_reserve(struct file_bytes *bytes, size_t more)
+{
+	size_t room = 2 * bytes->size + more;
+	char *data;
+
+	if (bytes->room - bytes->size >= more)
+		return true;
+	data = realloc(bytes->data, room);
+	if (!data) {
+		errno = ENOMEM;
+		return false;
+	}
+	bytes->data = data;
+	bytes->room = room;
+	return true;
+}
+
+int pmutab__file_slurp(int fd, const char *path, size_t limit, char **bytes,
+		       size_t *size, struct pmutab_diag *diag)
+{
+	struct file_bytes got = { 0 };
+	char number[TEXT_NUMBER_SIZE];
+	ssize_t count;
+
+	while (got.size <= limit) {
+		count = -1;
+		if (file_reserve(&got, 64))
+			count = read(fd, got.data + got.size,
+				     got.room - got.size - 1);
+		if (count > 0) {
+			got.size += (size_t)count;
+		} else if (!count) {
+			got.data[got.size] = '\0';
+			*bytes = got.data;
+			*size = got.size;
+			return 0;
+		} else if (errno != EINTR) {
+			free(got.data);
+			return pmutab__file_fail(path, diag);
+		}
+	}
+	free(got.data);
+	return DIAG_FAIL(diag, PMUTAB_ELIMIT, "%s: longer than %s bytes", path,
+			 pmutab__decimal(number, limit));
+}
+
+static void file_trim(char *text)
+{
+	const char *start = text_after(text, "\xef\xbb\xbf");
+	size_t length;
+
+	start = text_skip_space(start ? start : text);
+	length = strlen(start);
+	while (length && ascii_is_space(start[length - 1]))
+		length--;
+	memmove(text, start, length);
+	text[length] = '\0';
+}
+
+int pmutab__file_read(const char *path, char **text, struct pmutab_diag *diag)
+{
+	/* Without O_NONBLOCK, a FIFO in a stand-in would hang the caller. */
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+	size_t size = 0;
+	char *bytes = NULL;
+	int err;
+
+	*text = NULL;
+	if (fd < 0)
+		return errno == ENOENT ? 0 : pmutab__file_fail(path, diag);
+	err = pmutab__file_slurp(fd, path, FILE_TEXT_MAX, &bytes, &size, diag);
+	libc_close(fd);
+	if (!bytes)
+		return err;
+	if (strlen(bytes) != size) {
+		free(bytes);
+		return DIAG_FAIL(diag, PMUTAB_ESYNTAX,
+				 "%s: holds a NUL byte; save it as UTF-8",
+				 path);
+	}
+	file_trim(bytes);
+	*text = bytes;
+	return 0;
+}
+
+static int file_compare_names(const void *a, const void *b)
+{
+	const char *const *left = a, *const *right = b;
+	int order = ascii_fold_compare(*left, *right);
+
+	return order ? order : strcmp(*left, *right);
+}
+
+/* Append each name with its NUL. Returns their count, or -1 with errno. */
+static long file_gather_names(DIR *dir, struct file_bytes *names)
+{
+	long count = 0;
+
+	while (count <= FILE_LIST_MAX) {
+		const struct dirent *entry;
+		size_t size;
+
+		errno = 0;
+		entry = readdir(dir);
+		if (!entry)
+			return errno ? -1 : count;
+		if (entry->d_name[0] == '.')
+			continue;
+		size = strlen(entry->d_name) + 1;
+		if (!file_reserve(names, size))
+			return -1;
+		memcpy(names->data + names->size, entry->d_name, size);
+		names->size += size;
+		count++;
+	}
+	errno = EFBIG;
+	return -1;
+}
+
+static struct file_list *file_make_list(const struct file_bytes *names,
+					size_t count)
+{
+	size_t head = sizeof(struct file_list) + count * sizeof(char *);
+	struct file_list *list = malloc(head + names->size);
+	const char *name;
+	size_t i;
+
+	if (!list) {
+		errno = ENOMEM;
+		return NULL;
+	}
+	list->count = count;
+	if (!count)
+		return list;
+	name = memcpy((char *)list + head, names->data, names->size);
+	for (i = 0; i < count; i++, name += strlen(name) + 1)
+		list->names[i] = name;
+	qsort(list->names, count, sizeof(char *), file_compare_names);
+	return list;
+}
+
+int pmutab__file_list(const char *path, struct file_list **list,
+		      struct pmutab_diag *diag)
+{
+	struct file_bytes names = { 0 };
+	DIR *dir = opendir(path);
+	long count = 0;
+	int cause;
+
+	*list = NULL;
+	if (dir)
+		count = file_gather_names(dir, &names);
+	else if (errno != ENOENT && errno != ENOTDIR)
+		count = -1;
+	if (count >= 0)
+		*list = file_make_list(&names, (size_t)count);
+	cause = errno;
+	if (dir)
+		closedir(dir);
+	free(names.data);
+	errno = cause;
+	return *list ? 0 : pmutab__file_fail(path, diag);
+}
