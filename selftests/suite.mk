@@ -6,6 +6,7 @@ SUITE_LISTS := PROGS BARE_PROGS SCRIPTS TOOLS SOURCES BARE_SOURCES USES IMAGES
 # What the suites add up to.
 ALL_TESTS :=
 TEST_FILES :=
+TEST_IMAGES :=
 BARE_TESTS :=
 TESTS ?= $(ALL_TESTS)
 
@@ -46,6 +47,7 @@ define suite_rules
 ifneq ($(HAVE_GEN)$(if $(IMAGES),,1),)
 ALL_TESTS += $(addprefix $(suite)/,$(BARE_PROGS) $(PROGS) $(SCRIPTS))
 BARE_TESTS += $(addprefix $(suite)/,$(BARE_PROGS))
+TEST_IMAGES += $(IMAGES:%=$(there)/%.image.c)
 TEST_FILES += $(suite_programs) $(if $(SCRIPTS),$(IMAGES:%=$(there)/%.img))
 endif
 

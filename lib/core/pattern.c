@@ -71,7 +71,7 @@ static const char *pattern_class(struct pattern_scan *scan)
 	while (*entry) {
 		const uint8_t *name = scan->at + 2;
 
-		while (*name++ == *entry) {
+		while (*name++ == (uint8_t)*entry) {
 			if (*entry++ == ']') {
 				scan->at = name;
 				return entry;
