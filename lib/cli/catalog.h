@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What "list" and "show" draw on: the records of the CPU's tables, of the
+ * common one and of the system tables that apply, and the kernel's events.
+ */
+#ifndef PMUTAB_CLI_CATALOG_H
+#define PMUTAB_CLI_CATALOG_H
+
+#include <pmutab_encode.h>
+
+#include "record.h"
+
+struct catalog_entry {
+	enum pmutab_kind kind;
+	char *name;
+	char *pmu; /* as a user would write it, or "default_core" */
+	char *topic;
+	/* One of the kernel's events, or else a record and its table. */
+	const struct pmutab_kernel_event *kernel;
+	struct pmutab_record rec;
+	struct pmutab_table table;
+};
+
+struct catalog {
+	struct catalog_entry *entries; /* by kind, topic, name and PMU */
+	size_t count;
+	struct pmutab_table *tables; /* one for each kind of core */
+	size_t nr_tables;
+};
+
+/* Gather what has this @name, or all for NULL. Free it after a failure too. */
+int catalog_load(struct cli *cli, const char *name, struct catalog *catalog);
+void catalog_free(struct catalog *catalog);
+
+/* As cli_field(). */
+int catalog_field(const struct catalog_entry *entry, enum pmutab_field field,
+		  char **text);
+bool catalog_on_any_core(const struct catalog_entry *entry);
+/* Whether @pmu, as a user wrote it, means the entry's. */
+bool catalog_on_pmu(const struct catalog_entry *entry, const char *pmu);
+int catalog_print_json(struct cli_json *json,
+		       const struct catalog_entry *entry);
+
+/* The table's name, and whether it is a fallback; for free(). */
+char *catalog_table_title(const struct pmutab_table *table);
+/* After an error: the nearest names, and other tables that have this one. */
+void catalog_suggest(struct cli *cli, const char *name);
+
+#endif /* PMUTAB_CLI_CATALOG_H */

@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: MIT
+/* pmutab show: all that is known of one event, metric or group. */
+#define _POSIX_C_SOURCE 200809L
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "catalog.h"
+
+static const char *const flag_words[] = { "", "yes", NULL };
+static const char *const aggr_words[] = { "", "per chip", "per core", NULL };
+static const char *const grouping_words[] = {
+	"",
+	"its events are not counted as a group",
+	"its events are no group while the NMI watchdog is on",
+	"its events are no group while SMT is on",
+	"no threshold, and no group while the NMI watchdog is on",
+	NULL,
+};
+
+/* In the order in which they are printed. Each kind leaves some empty. */
+static const struct line {
+	const char *label;
+	enum pmutab_field field;
+	const char *const *words; /* for the values of a flag or an enum */
+} lines[] = {
+	{ "PMU", PMUTAB_FIELD_PMU, NULL },
+	{ "Compat", PMUTAB_FIELD_COMPAT, NULL },
+	{ "Topic", PMUTAB_FIELD_TOPIC, NULL },
+	{ "Groups", PMUTAB_FIELD_GROUPS, NULL },
+	{ "Description", PMUTAB_FIELD_DESC, NULL },
+	{ "In full", PMUTAB_FIELD_LONG_DESC, NULL },
+	{ "Deprecated", PMUTAB_FIELD_DEPRECATED, flag_words },
+	{ "Encoding", PMUTAB_FIELD_ENCODING, NULL },
+	{ "Formula", PMUTAB_FIELD_FORMULA, NULL },
+	{ "Threshold", PMUTAB_FIELD_THRESHOLD, NULL },
+	{ "Scale, unit", PMUTAB_FIELD_UNIT, NULL },
+	{ "Per package", PMUTAB_FIELD_PERPKG, flag_words },
+	{ "Mean latency", PMUTAB_FIELD_LATENCY_MEAN, NULL },
+	{ "Least latency", PMUTAB_FIELD_LATENCY_MIN, NULL },
+	{ "Most latency", PMUTAB_FIELD_LATENCY_MAX, NULL },
+	{ "Aggregation", PMUTAB_FIELD_AGGR_MODE, aggr_words },
+	{ "Constraint", PMUTAB_FIELD_GROUPING, grouping_words },
+};
+
+struct showing {
+	struct cli *cli;
+	const char *name;
+	const char *pmu; /* of "PMU/NAME/", or NULL */
+	struct cli_json json; /* its .out is NULL without --json */
+	size_t shown;
+	bool shown_group;
+};
+
+static const char *in_words(const struct line *line, const char *text)
+{
+	for (int i = 0; line->words && line->words[i]; i++)
+		if (text[0] == '0' + i && !text[1])
+			return line->words[i];
+	return text;
+}
+
+static void print_title(struct showing *s, const char *name, const char *kind)
+{
+	if (s->shown++)
+		putchar('\n');
+	cli_set_style(stdout, CLI_BOLD);
+	cli_put_text(stdout, name);
+	cli_set_style(stdout, CLI_PLAIN);
+	printf(" (%s)\n", kind);
+}
+
+static int print_fields(const struct catalog_entry *entry)
+{
+	char *text;
+
+	if (!entry->kernel) {
+		text = catalog_table_title(&entry->table);
+		cli_show_line("Table", text);
+		free(text);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(lines); i++) {
+		if (catalog_field(entry, lines[i].field, &text))
+			return CLI_FAILED;
+		cli_show_line(lines[i].label, in_words(&lines[i], text));
+		free(text);
+	}
+	return CLI_OK;
+}
+
+static int show_entry(struct showing *s, const struct catalog_entry *entry)
+{
+	if (s->pmu && !catalog_on_pmu(entry, s->pmu))
+		return CLI_OK;
+	s->shown_group = entry->kind == PMUTAB_GROUP;
+	if (s->json.out) {
+		s->shown++;
+		return catalog_print_json(&s->json, entry);
+	}
+	print_title(s, entry->name,
+		    s->shown_group ? "metric group"
+				   : cli_kinds[entry->kind].name);
+	if (print_fields(entry))
+		return CLI_FAILED;
+	if (entry->kind != PMUTAB_METRIC)
+		return CLI_OK;
+	return cli_show_metric(s->cli, &entry->table, &entry->rec);
+}
+
+/* Sets @group to the name as the metric spells it, or to "". */
+static int find_membership(const struct catalog_entry *entry, const char *name,
+			   char group[PMUTAB_NAME_MAX + 1])
+{
+	const char *list;
+	char *groups;
+
+	if (catalog_field(entry, PMUTAB_FIELD_GROUPS, &groups))
+		return CLI_FAILED;
+	for (list = groups; cli_next_group(&list, group);)
+		if (!strcasecmp(group, name))
+			break;
+	free(groups);
+	return CLI_OK;
+}
+
+static int show_member(struct showing *s, const struct catalog_entry *entry,
+		       const char *group, bool first)
+{
+	char *desc;
+
+	if (s->json.out) {
+		s->shown++;
+		return catalog_print_json(&s->json, entry);
+	}
+	if (catalog_field(entry, PMUTAB_FIELD_DESC, &desc))
+		return CLI_FAILED;
+	/* A group needs no description, and so no record, to exist. */
+	if (first && !s->shown_group)
+		print_title(s, group, "metric group");
+	fputs(first ? "  Metrics:\n    " : "    ", stdout);
+	cli_put_text(stdout, entry->name);
+	if (!catalog_on_any_core(entry)) {
+		fputs("  (", stdout);
+		cli_put_text(stdout, entry->pmu);
+		putchar(')');
+	}
+	if (*desc) {
+		fputs("\n        ", stdout);
+		cli_put_wrapped(stdout, desc, 8, 8);
+	}
+	putchar('\n');
+	free(desc);
+	return CLI_OK;
+}
+
+static int show_members(struct showing *s)
+{
+	char group[PMUTAB_NAME_MAX + 1];
+	struct catalog all;
+	size_t members = 0;
+	int status = catalog_load(s->cli, NULL, &all);
+
+	for (size_t i = 0; i < all.count && !status; i++) {
+		const struct catalog_entry *entry = &all.entries[i];
+
+		if (entry->kind != PMUTAB_METRIC)
+			continue;
+		status = find_membership(entry, s->name, group);
+		if (!status && *group)
+			status = show_member(s, entry, group, !members++);
+	}
+	catalog_free(&all);
+	return status;
+}
+
+static int show(struct showing *s)
+{
+	struct catalog named;
+	bool is_event = false;
+	int status = catalog_load(s->cli, s->name, &named);
+
+	if (status) {
+		catalog_free(&named);
+		return status;
+	}
+	if (s->json.out)
+		cli_json_open(&s->json, NULL, '[');
+	for (size_t i = 0; i < named.count && !status; i++) {
+		is_event = named.entries[i].kind == PMUTAB_EVENT;
+		status = show_entry(s, &named.entries[i]);
+	}
+	catalog_free(&named);
+	/* An event's name needs one block; spare it the walk over metrics. */
+	if (!status && !s->pmu && !is_event)
+		status = show_members(s);
+	if (s->json.out)
+		cli_json_close(&s->json, ']');
+	if (status || s->shown)
+		return status;
+	cli_error("there is no event, metric or group '%s'", s->cli->argv[0]);
+	catalog_suggest(s->cli, s->name);
+	return CLI_FAILED;
+}
+
+static int run_show(struct cli *cli)
+{
+	char *text = cli_strdup(cli->argv[0]);
+	struct showing s = { .cli = cli, .name = text };
+	char *open = strchr(text, '/'), *close = strrchr(text, '/');
+	int status;
+
+	if (open != close && !close[1]) {
+		*open = *close = '\0';
+		s.pmu = text;
+		s.name = open + 1;
+	}
+	if (cli_flag(cli, "json"))
+		s.json.out = stdout;
+	status = show(&s);
+	free(text);
+	return status;
+}
+
+static const struct cli_option show_options[] = {
+	{ "json", 'j', NULL, "print JSON" },
+	{ 0 },
+};
+
+const struct command show_command = {
+	.name = "show",
+	.synopsis = "[--json] NAME",
+	.summary = "show all about one event, metric or group",
+	.help = "Show each event, metric and metric group of this name, in any case. PMU/NAME/\n"
+		"keeps those of one PMU. A metric comes with the metrics beneath it and the perf\n"
+		"command that collects its events, and a group with its members.\n",
+	.options = show_options,
+	.operands = CLI_OPERANDS_ONE,
+	.run = run_show,
+};
