@@ -133,10 +133,17 @@ static int syntax_reduce(struct syntax_parser *p, unsigned int rank)
 /* Hand on the operand that is the next @item->size bytes. */
 static int syntax_leaf(struct syntax_parser *p, struct syntax_item *item)
 {
+	int err;
+
+	if (item->op < SYNTAX_NUMBER && item->size > PMUTAB_NAME_MAX)
+		return syntax_fail(p, PMUTAB_ELIMIT, SYNTAX_LONG_NAME);
 	item->text = p->at;
+	err = syntax_emit(p, item);
+	if (err)
+		return err;
 	p->wants_operand = false;
 	syntax_skip(p, item->size);
-	return syntax_emit(p, item);
+	return 0;
 }
 
 static int syntax_unexpected(struct syntax_parser *p, const char *cause)

@@ -12,6 +12,8 @@
 /* Significant digits of a decimal number. */
 #define SYNTAX_DIGITS_MAX 80
 
+#define SYNTAX_LONG_NAME "a name is longer than 255 bytes"
+
 enum syntax_op {
 	/* Two operands, written between them. */
 	SYNTAX_OR,

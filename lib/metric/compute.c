@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: MIT
+/* The two passes over a set's nodes: their values, and what they need. */
+#include "set.h"
+
+static void compute_select(struct pmutab_metric_node *node,
+			   const struct pmutab_metric_node *if_true,
+			   const struct pmutab_metric_node *condition,
+			   const struct pmutab_metric_node *if_false)
+{
+	const struct pmutab_metric_node *taken =
+		condition->value == 0 ? if_false : if_true;
+
+	if (condition->lacks) {
+		node->value = real_nan();
+		node->lacks = condition->lacks |
+			      (if_true->lacks & if_false->lacks);
+	} else {
+		node->value = taken->value;
+		node->lacks = taken->lacks;
+	}
+}
+
+/* Whether @side settles an operator, whatever its other side is. */
+static bool compute_decides(unsigned int op,
+			    const struct pmutab_metric_node *side)
+{
+	if (op == SYNTAX_OR)
+		return real_is_true(side->value);
+	return op == SYNTAX_AND && side->value == 0;
+}
+
+/* An operator of which an operand lacks an input. */
+static void compute_lacking(struct pmutab_metric_node *node,
+			    const struct pmutab_metric_node *a,
+			    const struct pmutab_metric_node *b)
+{
+	if (compute_decides(node->op, a) || compute_decides(node->op, b)) {
+		node->lacks = 0;
+		return;
+	}
+	node->value = real_nan();
+	/* The fact might settle it without the other side's counts. */
+	if ((node->op == SYNTAX_OR || node->op == SYNTAX_AND) &&
+	    (a->lacks == PMUTAB_LACKS_FACT || b->lacks == PMUTAB_LACKS_FACT))
+		node->lacks = PMUTAB_LACKS_FACT;
+}
+
+static void compute_values(struct pmutab_metric_set *set)
+{
+	struct pmutab_metric_node *nodes = set->nodes;
+	uint32_t count = set->node_count;
+
+	for (uint32_t id = 1; id < count; id++) {
+		struct pmutab_metric_node *node = &nodes[id];
+		const struct pmutab_metric_node *a = &nodes[node->arg[0]];
+		const struct pmutab_metric_node *b = &nodes[node->arg[1]];
+
+		if (port_likely(node->op < SYNTAX_SELECT)) {
+			node->value =
+				syntax_apply(node->op, a->value, b->value);
+			node->lacks = a->lacks | b->lacks;
+			if (port_unlikely(node->lacks))
+				compute_lacking(node, a, b);
+		} else if (node->op == NODE_METRIC) {
+			node->value = a->value;
+			node->lacks = a->lacks;
+		} else if (node->op == SYNTAX_SELECT) {
+			compute_select(node, a, b, &nodes[node->arg[2]]);
+		}
+	}
+	set->is_stale = false;
+}
+
+int pmutab_metric_read(struct pmutab_metric_set *set, int metric,
+		       struct pmutab_metric_result *result)
+{
+	const struct pmutab_metric_node *node =
+		set_node(set, metric, NODE_METRIC);
+	const struct metric_symbol *symbol;
+	double over;
+
+	if (!node || !result)
+		return PMUTAB_EINVAL;
+	if (set->is_stale)
+		compute_values(set);
+
+	symbol = set_metric(set, node->arg[ARG_SYMBOL]);
+	*result = (struct pmutab_metric_result){ .value = node->value };
+	if (symbol->circle || node->lacks) {
+		result->value = result->scaled = real_nan();
+		result->lacks = symbol->circle ? 0 : node->lacks;
+		return symbol->circle ? PMUTAB_ECYCLE : PMUTAB_EMISSING;
+	}
+	result->scaled = node->value * symbol->scale;
+	over = set->nodes[node->arg[ARG_THRESHOLD]].value;
+	if (node->arg[ARG_THRESHOLD] && !real_is_nan(over))
+		result->threshold = over == 0 ? PMUTAB_THRESHOLD_WITHIN
+					      : PMUTAB_THRESHOLD_OVER;
+	return 0;
+}
+
+/* Mark the operands that a needed node needs in its turn. */
+static void compute_pass_on(struct pmutab_metric_node *nodes,
+			    const struct pmutab_metric_node *node)
+{
+	struct pmutab_metric_node *a = &nodes[node->arg[0]];
+	struct pmutab_metric_node *b = &nodes[node->arg[1]];
+
+	if (node->op == NODE_METRIC || compute_decides(node->op, a)) {
+		a->is_needed = true;
+	} else if (node->op == SYNTAX_SELECT) {
+		b->is_needed = true;
+		/* A condition that lacks an input is NaN, and so not 0. */
+		a->is_needed |= b->value != 0;
+		nodes[node->arg[2]].is_needed |= b->lacks || b->value == 0;
+	} else if (node->op < SYNTAX_SELECT) {
+		a->is_needed |= !compute_decides(node->op, b);
+		b->is_needed = true;
+	}
+}
+
+static void compute_want(struct pmutab_metric_node *nodes, uint32_t id,
+			 unsigned int flags)
+{
+	nodes[id].is_needed = true;
+	if (flags & PMUTAB_NEEDS_THRESHOLD)
+		nodes[nodes[id].arg[ARG_THRESHOLD]].is_needed = true;
+}
+
+int pmutab_metric_needs(struct pmutab_metric_set *set, int metric,
+			unsigned int flags)
+{
+	struct pmutab_metric_node *nodes;
+	int count = 0;
+
+	if (!set || (metric && !set_node(set, metric, NODE_METRIC)) ||
+	    flags & ~(unsigned int)PMUTAB_NEEDS_THRESHOLD)
+		return PMUTAB_EINVAL;
+	if (set->is_stale)
+		compute_values(set);
+
+	nodes = set->nodes;
+	for (uint32_t id = 1; id < set->node_count; id++)
+		nodes[id].is_needed = false;
+	for (uint32_t id = 1; id < set->node_count; id++)
+		if (metric ? id == (uint32_t)metric : nodes[id].is_added)
+			compute_want(nodes, id, flags);
+
+	for (uint32_t id = set->node_count; id-- > 1;) {
+		if (!nodes[id].is_needed)
+			continue;
+		count += nodes[id].op == NODE_INPUT;
+		compute_pass_on(nodes, &nodes[id]);
+	}
+	return count;
+}

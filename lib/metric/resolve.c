@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: MIT
+/* What a name in a formula stands for: another metric, or an input. */
+#include "set.h"
+
+#define RESOLVE_NAME_SIZE (PMUTAB_NAME_MAX + 1)
+
+int pmutab_scale_read(const char *text, double *factor)
+{
+	size_t size;
+	int err;
+
+	if (!text || !factor)
+		return PMUTAB_EINVAL;
+	err = pmutab__decimal_read(text, &size, factor);
+	if (err)
+		*factor = 1;
+	return err && err != PMUTAB_ESYNTAX ? err : (int)size;
+}
+
+/* Write @number at @name[@at], and return where it ends, which may be beyond. */
+static size_t resolve_put_number(char *name, size_t at, uint32_t number)
+{
+	size_t end = at + 1;
+
+	for (uint32_t rest = number; rest >= 10; rest /= 10)
+		end++;
+	for (size_t i = end; end < RESOLVE_NAME_SIZE && i-- > at; number /= 10)
+		name[i] = (char)('0' + number % 10);
+	return end;
+}
+
+/* From a formula's spelling to perf's. */
+static int resolve_spelling(struct pmutab_metric_set *set,
+			    const struct syntax_item *item, char *name)
+{
+	size_t size = 0;
+
+	for (size_t i = 0; i < item->size && size < RESOLVE_NAME_SIZE; i++) {
+		char c = item->text[i];
+
+		if (c == '?')
+			size = resolve_put_number(name, size, set->parameter);
+		else if (c != '\\')
+			name[size++] = c == '@' ? '/' : c;
+	}
+	if (size >= RESOLVE_NAME_SIZE) {
+		set->fault_cause = SYNTAX_LONG_NAME;
+		return PMUTAB_ELIMIT;
+	}
+	name[size] = '\0';
+	return 0;
+}
+
+/* @name has room for the record's own, and is overwritten with it. */
+static int resolve_record(struct pmutab_metric_set *set,
+			  const struct pmutab_record *rec, char *name,
+			  bool may_add)
+{
+	struct symbol_key key = { rec->pmu, rec->table, SYMBOL_METRIC };
+	struct metric_symbol *metric;
+	const char *unit;
+	int at, ret;
+
+	ret = pmutab_field_read(rec, PMUTAB_FIELD_NAME, name,
+				RESOLVE_NAME_SIZE);
+	if (ret <= 0)
+		return ret ? ret : PMUTAB_ECORRUPT;
+	at = (int)pmutab__symbol_find(set, &key, name);
+	if (at || !may_add)
+		return at ? at : PMUTAB_ECORRUPT;
+
+	ret = pmutab_field_borrow(rec, PMUTAB_FIELD_UNIT, &unit);
+	at = ret ? ret : pmutab__symbol_add(set, &key, name);
+	if (at < 0)
+		return at;
+	metric = set_metric(set, (uint32_t)at);
+	metric->record = *rec;
+	/* A factor that cannot be read stays in the unit, for the user to see. */
+	ret = pmutab_scale_read(unit, &metric->scale);
+	metric->unit = ret < 0 ? unit : unit + ret;
+	return at;
+}
+
+int pmutab__resolve_metric(struct pmutab_metric_set *set,
+			   const struct pmutab_record *rec)
+{
+	char name[RESOLVE_NAME_SIZE];
+
+	return resolve_record(set, rec, name, true);
+}
+
+/* Where the PMU or event that opens @name ends. */
+static char *resolve_word_end(char *name)
+{
+	while (*name && *name != '/' && *name != ':' && *name != ',')
+		name++;
+	return name;
+}
+
+/*
+ * Whether the event @word, in a metric of some kind of core or of an uncore
+ * PMU, must be taken from that PMU: 1, 0 or an error. It must unless the tables
+ * leave no doubt, which keeps one event from becoming several inputs.
+ */
+static int resolve_is_bound(const struct name_scope *scope, const char *word,
+			    bool may_be_pmu)
+{
+	struct pmutab_record rec;
+	struct pmutab_iter it;
+	unsigned int count = 0;
+	bool is_own = false;
+	int err;
+
+	pmutab_iter_start(&it, &scope->table, PMUTAB_EVENT, NULL, word);
+	for (; pmutab_iter_next(&it, &rec); count++)
+		is_own |= ascii_equal(rec.pmu, scope->pmu);
+	if (it.error)
+		return it.error;
+	if (count || may_be_pmu)
+		return is_own && count > 1;
+
+	err = pmutab_record_find(&scope->table, PMUTAB_EVENT, NULL, word, &rec);
+	if (err)
+		return err == PMUTAB_ENOENT ? !name_is_time(word) : err;
+	return ascii_equal(rec.pmu, SCOPE_DEFAULT_PMU);
+}
+
+static int resolve_pmu(const struct name_scope *scope, char *name,
+		       const char **pmu)
+{
+	char *end = resolve_word_end(name), kept = *end;
+	int ret;
+
+	if (!scope->table.pt || ascii_equal(scope->pmu, SCOPE_DEFAULT_PMU))
+		return 0;
+	*end = '\0';
+	ret = resolve_is_bound(scope, name, kept == '/');
+	*end = kept;
+	if (ret > 0)
+		*pmu = scope->pmu;
+	return ret < 0 ? ret : 0;
+}
+
+/* The event that opens @name, on @pmu, where "cpu" is any core. */
+static int resolve_event(const struct name_scope *scope, const char *pmu,
+			 char *name, struct pmutab_record *rec)
+{
+	char *end = resolve_word_end(name), kept = *end;
+	int err;
+
+	*end = '\0';
+	err = pmutab_record_find(&scope->table, PMUTAB_EVENT, pmu, name, rec);
+	if (err == PMUTAB_ENOENT && ascii_equal(pmu, "cpu"))
+		err = pmutab_record_find(&scope->table, PMUTAB_EVENT,
+					 SCOPE_DEFAULT_PMU, name, rec);
+	*end = kept;
+	return err;
+}
+
+/* The table's mean latency of "EVENT:R", "EVENT/terms/R" or "PMU/EVENT/R". */
+static int resolve_latency(const struct name_scope *scope, char *name,
+			   double *mean)
+{
+	char *end = resolve_word_end(name);
+	struct pmutab_record rec;
+	const char *text;
+	double value;
+	int err;
+
+	err = resolve_event(scope, scope->pmu, name, &rec);
+	if (err == PMUTAB_ENOENT && *end == '/') {
+		*end = '\0';
+		err = resolve_event(scope, name, end + 1, &rec);
+		*end = '/';
+	}
+	if (err)
+		return err == PMUTAB_ENOENT ? 0 : err;
+	err = pmutab_field_borrow(&rec, PMUTAB_FIELD_LATENCY_MEAN, &text);
+	if (!err && pmutab_scale_read(text, &value) > 0)
+		*mean = value;
+	return err;
+}
+
+static enum pmutab_input_kind resolve_kind(enum syntax_op op, const char *name)
+{
+	bool has_r = false;
+
+	switch (op) {
+	case SYNTAX_LITERAL:
+		return PMUTAB_INPUT_LITERAL;
+	case SYNTAX_HAS_EVENT:
+		return PMUTAB_INPUT_HAS_EVENT;
+	case SYNTAX_SOURCE_COUNT:
+		return PMUTAB_INPUT_SOURCE_COUNT;
+	case SYNTAX_CPUID:
+		return PMUTAB_INPUT_CPUID;
+	default:
+		for (name = name_modifiers(name); ascii_is_alpha(*name); name++)
+			has_r |= *name == 'R';
+		return has_r && !*name ? PMUTAB_INPUT_LATENCY
+				       : PMUTAB_INPUT_COUNT;
+	}
+}
+
+static int resolve_input(struct pmutab_metric_set *set,
+			 const struct name_scope *scope, enum syntax_op op,
+			 char *name, bool may_add)
+{
+	struct symbol_key key = { .kind = resolve_kind(op, name) };
+	double fallback = real_nan();
+	int at, err = 0;
+
+	if (op != SYNTAX_LITERAL && op != SYNTAX_CPUID)
+		err = resolve_pmu(scope, name, &key.pmu);
+	if (err)
+		return err;
+	at = (int)pmutab__symbol_find(set, &key, name);
+	if (at || !may_add)
+		return at ? at : PMUTAB_ECORRUPT;
+
+	if (key.kind == PMUTAB_INPUT_LATENCY && scope->table.pt)
+		err = resolve_latency(scope, name, &fallback);
+	at = err ? err : pmutab__symbol_add(set, &key, name);
+	if (at > 0)
+		set_input(set, (uint32_t)at)->fallback = fallback;
+	return at;
+}
+
+int pmutab__resolve_item(struct pmutab_metric_set *set,
+			 const struct name_scope *scope,
+			 const struct syntax_item *item, bool may_add)
+{
+	char name[RESOLVE_NAME_SIZE];
+	struct pmutab_record rec;
+	int err = resolve_spelling(set, item, name);
+
+	if (err)
+		return err;
+	if (item->op == SYNTAX_NAME && scope->table.pt) {
+		err = pmutab_record_find(&scope->table, PMUTAB_METRIC,
+					 scope->pmu, name, &rec);
+		if (!err)
+			return resolve_record(set, &rec, name, may_add);
+		if (err != PMUTAB_ENOENT)
+			return err;
+	}
+	return resolve_input(set, scope, item->op, name, may_add);
+}

@@ -1,0 +1,191 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The inside of a set of metrics.
+ *
+ * All formulas become one graph, in which equal subexpressions are one node and
+ * every node comes after its operands. So a pass from the first node to the
+ * last computes everything, and a pass back finds what a metric needs.
+ *
+ * Nodes fill the workspace from its start, and an id is a node's number.
+ * Symbols fill it from its end, and are known by their distance from there.
+ * Neither changes when the set moves, and 0 is neither a node nor a symbol.
+ */
+#ifndef PMUTAB_METRIC_SET_H
+#define PMUTAB_METRIC_SET_H
+
+#include <pmutab_metric.h>
+
+#include "syntax.h"
+
+/* What a node can be besides a SYNTAX_NUMBER or an operator. */
+enum node_op {
+	NODE_INPUT = SYNTAX_OPS,
+	NODE_METRIC,
+};
+
+/* The arguments of those two. */
+enum node_arg {
+	ARG_FORMULA,
+	ARG_THRESHOLD,
+	ARG_SYMBOL,
+};
+
+/*
+ * Equal nodes, and equal symbols, are found in a digital search tree: the bits
+ * of a hash choose a child at each level. It needs no table that must be sized.
+ */
+struct pmutab_metric_node {
+	double value; /* NaN while it lacks anything */
+	uint32_t arg[3];
+	uint32_t child[2];
+	uint8_t op;
+	uint8_t lacks; /* bits of enum pmutab_lack */
+	bool is_needed;
+	bool is_added;
+};
+
+/* What tells symbols apart, besides the name. */
+struct symbol_key {
+	const char *pmu; /* lives in the image; NULL for an input of any PMU */
+	uint32_t table; /* of a metric */
+	uint32_t kind; /* an enum pmutab_input_kind, or SYMBOL_METRIC */
+};
+
+#define SYMBOL_METRIC 0xffu
+
+/* The name follows the struct input_symbol or metric_symbol that this opens. */
+struct set_symbol {
+	struct symbol_key key;
+	uint32_t child[2];
+	uint32_t hash;
+	uint32_t node; /* 0 until the formula, or a user of it, is compiled */
+};
+
+struct input_symbol {
+	struct set_symbol base;
+	double fallback; /* what it is worth when it is not set, or NaN */
+};
+
+struct metric_symbol {
+	struct set_symbol base;
+	struct pmutab_record record;
+	const char *unit;
+	double scale;
+	uint32_t circle; /* the metric that it uses on its way into a circle */
+	uint16_t
+		operands; /* the most that wait at once; 0 until it is scanned */
+	bool has_parameter;
+};
+
+#define SET_ALIGN 8u
+
+static inline struct set_symbol *set_symbol(const struct pmutab_metric_set *set,
+					    uint32_t symbol)
+{
+	return (void *)((char *)set->nodes + set->size - symbol);
+}
+
+static inline struct input_symbol *set_input(
+	const struct pmutab_metric_set *set, uint32_t symbol)
+{
+	return (void *)set_symbol(set, symbol);
+}
+
+static inline struct metric_symbol *set_metric(
+	const struct pmutab_metric_set *set, uint32_t symbol)
+{
+	return (void *)set_symbol(set, symbol);
+}
+
+static inline size_t symbol_size(uint32_t kind)
+{
+	return kind == SYMBOL_METRIC ? sizeof(struct metric_symbol)
+				     : sizeof(struct input_symbol);
+}
+
+static inline char *symbol_name(struct set_symbol *symbol)
+{
+	return (char *)symbol + symbol_size(symbol->key.kind);
+}
+
+/* The node that a caller's id names, if it is an @op; otherwise NULL. */
+static inline struct pmutab_metric_node *set_node(
+	const struct pmutab_metric_set *set, int id, enum node_op op)
+{
+	if (!set || id <= 0 || (uint32_t)id >= set->node_count ||
+	    set->nodes[id].op != op)
+		return NULL;
+	return &set->nodes[id];
+}
+
+/* Give an input the value that it has when it is not set. */
+static inline void input_reset(struct pmutab_metric_node *node,
+			       const struct input_symbol *input)
+{
+	node->value = input->fallback;
+	if (!real_is_nan(input->fallback))
+		node->lacks = 0;
+	else if (input->base.key.kind <= PMUTAB_INPUT_LATENCY)
+		node->lacks = PMUTAB_LACKS_COUNT;
+	else
+		node->lacks = PMUTAB_LACKS_FACT;
+}
+
+/* Of an event: what follows its last '/' or ':', or "". */
+static inline const char *name_modifiers(const char *name)
+{
+	const char *last = "";
+
+	for (; *name; name++)
+		if (*name == '/' || *name == ':')
+			last = name + 1;
+	return last;
+}
+
+/* Whether it is one of the events by which perf times a run. */
+static inline bool name_is_time(const char *name)
+{
+	return !ascii_fold_compare(name, "duration_time") ||
+	       !ascii_fold_compare(name, "user_time") ||
+	       !ascii_fold_compare(name, "system_time");
+}
+
+/* set.c. What gives a node or a symbol gives PMUTAB_EBUFFER for no room. */
+
+/* The free middle of the workspace, if it has @size bytes; otherwise NULL. */
+void *pmutab__set_room(struct pmutab_metric_set *set, size_t size);
+/* Take @size bytes from the end, as for a symbol. */
+int pmutab__set_take(struct pmutab_metric_set *set, size_t size);
+/* The node that is equal to @like, which is copied in if it is new. */
+int pmutab__set_node(struct pmutab_metric_set *set,
+		     const struct pmutab_metric_node *like);
+/* A symbol, or 0. */
+uint32_t pmutab__symbol_find(struct pmutab_metric_set *set,
+			     const struct symbol_key *key, const char *name);
+/* A new, zeroed symbol. One with an empty name is never found. */
+int pmutab__symbol_add(struct pmutab_metric_set *set,
+		       const struct symbol_key *key, const char *name);
+/* Forget the nodes and symbols that came after the set had these extents. */
+void pmutab__set_rewind(struct pmutab_metric_set *set, uint32_t node_count,
+			uint32_t top);
+
+/* resolve.c */
+
+/* Where a formula's names are looked up. */
+struct name_scope {
+	struct pmutab_table table; /* its pt is NULL when there is none */
+	const char *pmu;
+};
+
+/* The symbol of a metric's record, which is made if it is new. */
+int pmutab__resolve_metric(struct pmutab_metric_set *set,
+			   const struct pmutab_record *rec);
+/* The symbol that a name stands for; a new one is made only if @may_add. */
+int pmutab__resolve_item(struct pmutab_metric_set *set,
+			 const struct name_scope *scope,
+			 const struct syntax_item *item, bool may_add);
+
+/* The PMU of the records that name none. */
+#define SCOPE_DEFAULT_PMU "default_core"
+
+#endif /* PMUTAB_METRIC_SET_H */
