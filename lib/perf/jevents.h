@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+/* What the files that stand in for the output of perf's jevents.py share. */
+#ifndef PMUTAB_JEVENTS_H
+#define PMUTAB_JEVENTS_H
+
+#include <pmutab.h>
+
+#include "pmu-events/pmu-events.h"
+
+/* perf knows these two only by name. */
+struct pmu_events_table {
+	struct jevents_table *owner;
+};
+
+struct pmu_metrics_table {
+	struct jevents_table *owner;
+};
+
+/* One table of the image. It lives until perf exits. */
+struct jevents_table {
+	struct pmutab_table handle;
+	struct pmu_events_table events;
+	struct pmu_metrics_table metrics;
+	struct jevents_list *lists;
+	bool reported;
+};
+
+/* One record in perf's form. An empty field is NULL. */
+struct jevents_entry {
+	const char *pmu;
+	const char *name;
+	/* The strings that could not be borrowed from the image. */
+	struct jevents_copy *copies;
+	union {
+		struct pmu_event event;
+		struct pmu_metric metric;
+		const char *group_desc;
+	};
+};
+
+/* Which of a table's records a list holds. */
+struct jevents_query {
+	enum pmutab_kind kind;
+	const char *pmu; /* from pmutab_table_pmu(), or NULL for all */
+	bool without_text; /* leave a metric's descriptions NULL */
+};
+
+/* Records by PMU and then bytewise by name. It lives until perf exits. */
+struct jevents_list {
+	struct jevents_list *next;
+	struct jevents_query query;
+	size_t count;
+	struct jevents_entry entries[];
+};
+
+/*
+ * The lookups give NULL when there is no such table, or when the image cannot
+ * be opened, which they report.
+ */
+struct jevents_table *jevents_table_at(unsigned int index);
+struct jevents_table *jevents_table_of_row(unsigned int row);
+
+/* Tell the user of a table's first pmutab error. Returns a negative errno. */
+int jevents_table_fail(struct jevents_table *table, int err);
+
+/* Returns 0 or a pmutab error. Release @entry in either case. */
+int jevents_entry_read(struct jevents_entry *entry,
+		       const struct pmutab_record *rec, bool without_text);
+void jevents_entry_release(struct jevents_entry *entry);
+
+/* Build a list on its first use. Returns 0 or a negative errno. */
+int jevents_list_get(struct jevents_table *table, struct jevents_query query,
+		     const struct jevents_list **list);
+
+#endif /* PMUTAB_JEVENTS_H */
