@@ -62,6 +62,14 @@ const char *name_fault(const char *name)
 	return utf8_span(name, size) < size ? "is not UTF-8" : NULL;
 }
 
+const char *pattern_fault(int err)
+{
+	_Static_assert(PMUTAB_PATTERN_MAX == 1023, "the message has the limit");
+	if (err == PMUTAB_ELIMIT)
+		return "the pattern is beyond the limits of 1023 bytes, of nesting or of repeats";
+	return "a malformed pattern; expected a POSIX extended regular expression";
+}
+
 struct place source_place(struct source *source, size_t at)
 {
 	struct place *place = &source->place;

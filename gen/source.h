@@ -40,5 +40,7 @@ void source_warning(struct source *source, size_t at, const char *format, ...)
 size_t utf8_span(const char *text, size_t size);
 /* Why @name cannot name a record, a PMU or a table: "is empty". Or NULL. */
 const char *name_fault(const char *name);
+/* What an error of pmutab_pattern_match() says of the pattern. */
+const char *pattern_fault(int err);
 
 #endif /* GEN_SOURCE_H */

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: MIT
+/* An image as C source, and the header that goes with it. */
+#include "cfile.h"
+
+#define CFILE_BYTES_PER_LINE 20
+#define CFILE_BANNER \
+	"/* Made by pmutab-gen. Edit its input, not this file. */\n"
+
+static const struct {
+	const char *suffix;
+	enum pmutab_property property;
+	const char *comment;
+} cfile_macros[] = {
+	{ "IMAGE_SIZE", PMUTAB_IMAGE_SIZE, "The size, as a constant." },
+	{ "LEAST_BUFFER", PMUTAB_IMAGE_LEAST_BUFFER,
+	  "For pmutab_open_fixed(); 0 if no block is compressed." },
+	{ "AMPLE_BUFFER", PMUTAB_IMAGE_AMPLE_BUFFER,
+	  "With this much, reading a description evicts no key block." },
+	{ "LONGEST_FIELD", PMUTAB_IMAGE_LONGEST_FIELD,
+	  "Without the closing NUL." },
+};
+
+static void cfile_declare(struct buf *out, const char *symbol)
+{
+	buf_printf(out,
+		   "#ifdef __KERNEL__\n"
+		   "#include <linux/types.h>\n"
+		   "#else\n"
+		   "#include <stddef.h>\n"
+		   "#endif\n\n"
+		   "#ifdef __cplusplus\n"
+		   "extern \"C\" {\n"
+		   "#endif\n"
+		   "extern const unsigned char %s_image[];\n"
+		   "extern const size_t %s_size;\n"
+		   "#ifdef __cplusplus\n"
+		   "}\n"
+		   "#endif\n",
+		   symbol, symbol);
+}
+
+/* Numbers, not a string: no text of the tables can then be taken for C. */
+void cfile_write_array(struct buf *out, const char *symbol,
+		       const struct buf *image)
+{
+	buf_add_text(out, CFILE_BANNER);
+	cfile_declare(out, symbol);
+	buf_printf(out, "\nconst unsigned char %s_image[%zu] = {", symbol,
+		   image->size);
+	for (size_t i = 0; i < image->size; i++) {
+		uint8_t byte = image->data[i];
+		char cell[] = { (char)('0' + byte / 100),
+				(char)('0' + byte / 10 % 10),
+				(char)('0' + byte % 10), ',' };
+		size_t zeros = (byte < 100) + (byte < 10);
+
+		if (i % CFILE_BYTES_PER_LINE == 0)
+			buf_add_byte(out, '\n');
+		buf_add(out, cell + zeros, sizeof(cell) - zeros);
+	}
+	buf_printf(out, "\n};\n\nconst size_t %s_size = sizeof(%s_image);\n",
+		   symbol, symbol);
+}
+
+void cfile_write_header(struct buf *out, const char *symbol,
+			const struct buf *image)
+{
+	char *prefix = xstrdup(symbol);
+
+	for (char *at = prefix; *at; at++)
+		*at = (char)ascii_upper(*at);
+	buf_printf(out,
+		   CFILE_BANNER "#ifndef %s_IMAGE_H\n#define %s_IMAGE_H\n\n",
+		   prefix, prefix);
+	cfile_declare(out, symbol);
+	buf_add_byte(out, '\n');
+	for (size_t i = 0; i < ARRAY_SIZE(cfile_macros); i++)
+		buf_printf(out, "/* %s */\n#define %s_%s %d\n",
+			   cfile_macros[i].comment, prefix,
+			   cfile_macros[i].suffix,
+			   pmutab_image_query(image->data, image->size,
+					      cfile_macros[i].property));
+	buf_add_text(out, "\n#endif\n");
+	free(prefix);
+}

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: MIT
+/* An image as input, in place of a tree. */
+#include "import.h"
+#include "mapfile.h"
+
+/* Report @err, unless it is none. Returns whether reading may go on. */
+static bool import_check(struct import *import, int err)
+{
+	if (err < 0 && !import->failed) {
+		diag_error(PLACE_OF(import->file.path),
+			   "cannot read the image: %s", pmutab_strerror(err));
+		import->failed = true;
+	}
+	return !import->failed;
+}
+
+/* A checksum can be forged, so all that the model promises is checked. */
+static bool import_require(struct import *import, bool holds)
+{
+	return import_check(import, holds ? 0 : PMUTAB_ECORRUPT);
+}
+
+static int import_query(const struct import *import,
+			enum pmutab_property property)
+{
+	return pmutab_image_query(import->file.text, import->file.size,
+				  property);
+}
+
+bool import_open(struct import *import, const char *path)
+{
+	int err;
+
+	*import = (struct import){ .failed = true };
+	if (!source_read_raw(&import->file, path))
+		return false;
+	err = opened_open(&import->image, import->file.text, import->file.size);
+	if (err == PMUTAB_EVERSION) {
+		diag_error(
+			PLACE_OF(path),
+			"the image has format %d, and this pmutab-gen reads up to format %d",
+			import_query(import, PMUTAB_IMAGE_VERSION),
+			PMUTAB_FORMAT_VERSION);
+		return false;
+	}
+	if (import_query(import, PMUTAB_IMAGE_VERSION) < 0) {
+		diag_error(PLACE_OF(path),
+			   "neither a folder of tables nor a whole image");
+		return false;
+	}
+	import->failed = false;
+	return import_check(import, err);
+}
+
+void import_close(struct import *import)
+{
+	opened_close(&import->image);
+	source_free(&import->file);
+}
+
+bool import_has_text(const struct import *import)
+{
+	return import->failed || import_query(import, PMUTAB_IMAGE_HAS_TEXT);
+}
+
+bool import_table_at(struct import *import, unsigned int index,
+		     struct pmutab_table *table)
+{
+	int err;
+
+	if (import->failed)
+		return false;
+	err = pmutab_table_at(&import->image.pt, index, table);
+	return err != PMUTAB_ENOENT && import_check(import, err) &&
+	       import_require(import, !name_fault(table->name) &&
+					      strchr(table->name, '/'));
+}
+
+static bool import_record(struct import *import, struct model *model,
+			  const struct pmutab_record *rec,
+			  struct model_record *record)
+{
+	const char *text = import->image.field;
+
+	record->kind = rec->kind;
+	for (unsigned int field = 0; field < MODEL_FIELDS; field++) {
+		int size = opened_field(&import->image, rec, field);
+		bool is_name = field == PMUTAB_FIELD_NAME ||
+			       (field == PMUTAB_FIELD_PMU && size);
+
+		if (!import_check(import, size) ||
+		    !import_require(import,
+				    utf8_span(text, size) == (size_t)size &&
+					    !(is_name && name_fault(text))))
+			return false;
+		record->field[field] =
+			size ? atom_add(&model->strings, text, size) : 0;
+	}
+	return true;
+}
+
+static void import_kind(struct import *import, const struct pmutab_table *table,
+			enum pmutab_kind kind, const char *pmu,
+			struct gather *gather)
+{
+	struct model_record record;
+	struct pmutab_record rec;
+	struct pmutab_iter it;
+
+	pmutab_for_each(&it, &rec, table, kind, pmu) {
+		if (gather->full ||
+		    !import_record(import, gather->model, &rec, &record))
+			return;
+		gather_add(gather, table->name, &record,
+			   PLACE_OF(import->file.path));
+	}
+	import_check(import, it.error);
+}
+
+void import_records(struct import *import, const struct pmutab_table *table,
+		    struct gather *gather)
+{
+	import_kind(import, table, PMUTAB_EVENT, NULL, gather);
+	import_kind(import, table, PMUTAB_METRIC, NULL, gather);
+	import_kind(import, table, PMUTAB_GROUP, NULL, gather);
+}
+
+void import_mappings(struct import *import, struct model *model)
+{
+	struct atoms *strings = &model->strings;
+	struct pmutab_mapping from;
+	struct pmutab_table table;
+	struct model_mapping row;
+
+	for (unsigned int i = 0; !import->failed; i++) {
+		int err = pmutab_mapping_at(&import->image.pt, i, &from);
+
+		if (err == PMUTAB_ENOENT || !import_check(import, err) ||
+		    !import_require(
+			    import,
+			    import_table_at(import, from.table, &table) &&
+				    !name_fault(from.arch) &&
+				    pmutab_cpuid_match(from.rule, from.pattern,
+						       "") >= 0))
+			return;
+		/* That row is made anew for the tables that result. */
+		if (!strcmp(from.arch, MAPFILE_TEST_ARCH))
+			continue;
+		row.arch = atom_add_text(strings, from.arch);
+		row.pattern = atom_add_text(strings, from.pattern);
+		row.table = atom_add_text(strings, table.name);
+		row.rule = from.rule;
+		row.fallback = from.fallback;
+		if (!mapfile_add(model, &row, PLACE_OF(import->file.path)))
+			return;
+	}
+}
+
+static bool import_has_formats(const struct model *model,
+			       const struct model_table *table, const char *pmu)
+{
+	uint32_t id = atom_find(&model->strings, pmu, strlen(pmu));
+
+	for (size_t i = 0; i < table->record_count; i++)
+		if (table->records[i].kind == PMUTAB_FORMAT &&
+		    table->records[i].field[PMUTAB_FIELD_PMU] == id)
+			return true;
+	return false;
+}
+
+void import_formats(struct import *import, struct gather *gather)
+{
+	struct pmutab_table table;
+	const char *pmu;
+
+	for (unsigned int i = 0; import_table_at(import, i, &table); i++) {
+		const struct model_table *own =
+			gather_table(gather, table.name);
+
+		for (unsigned int j = 0; own; j++) {
+			int count = pmutab_table_pmu(&table, PMUTAB_FORMAT, j,
+						     &pmu);
+
+			if (count == PMUTAB_ENOENT ||
+			    !import_check(import, count))
+				break;
+			if (!import_has_formats(gather->model, own, pmu))
+				import_kind(import, &table, PMUTAB_FORMAT, pmu,
+					    gather);
+		}
+	}
+}

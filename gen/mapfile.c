@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: MIT
+/* Mapfiles: which CPU id selects which table. */
+#include "csv.h"
+#include "mapfile.h"
+
+enum mapfile_column {
+	MAPFILE_PATTERN,
+	MAPFILE_VERSION,
+	MAPFILE_FOLDER,
+	MAPFILE_TYPE,
+	MAPFILE_COLUMNS
+};
+
+/* The rows of any other architecture are plain patterns. */
+static const struct {
+	const char *arch;
+	enum pmutab_rule rule;
+} mapfile_rules[] = {
+	{ "x86", PMUTAB_RULE_X86 },
+	{ "arm64", PMUTAB_RULE_MIDR },
+	{ "arm", PMUTAB_RULE_MIDR },
+	{ "powerpc", PMUTAB_RULE_PVR },
+};
+
+static enum pmutab_rule mapfile_rule(const char *arch)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(mapfile_rules); i++)
+		if (!strcmp(arch, mapfile_rules[i].arch))
+			return mapfile_rules[i].rule;
+	return PMUTAB_RULE_PATTERN;
+}
+
+static bool mapfile_check_shape(struct csv *csv)
+{
+	const struct csv_cell *cells = csv->cells;
+
+	if (csv->cell_count <= MAPFILE_FOLDER)
+		source_error(
+			csv->source, cells[0].at,
+			"expected pattern, version, folder and type, with commas between them");
+	else if (csv->cell_count > MAPFILE_COLUMNS)
+		source_error(
+			csv->source, cells[MAPFILE_COLUMNS].at,
+			"more than four cells; put a pattern that has a comma in double quotes");
+	else if (!*cells[MAPFILE_PATTERN].text)
+		source_error(csv->source, cells[MAPFILE_PATTERN].at,
+			     "the pattern is empty");
+	else if (!*cells[MAPFILE_FOLDER].text)
+		source_error(csv->source, cells[MAPFILE_FOLDER].at,
+			     "the folder is empty");
+	else
+		return true;
+	return false;
+}
+
+static bool mapfile_is_fallback(struct csv *csv)
+{
+	const struct csv_cell *type = &csv->cells[MAPFILE_TYPE];
+
+	if (csv->cell_count <= MAPFILE_TYPE)
+		return false;
+	if (!ascii_fold_compare(type->text, "fallback"))
+		return true;
+	if (ascii_fold_compare(type->text, "core") &&
+	    ascii_fold_compare(type->text, "uncore"))
+		source_warning(
+			csv->source, type->at,
+			"unknown type \"%.64s\"; expected core, uncore or fallback",
+			type->text);
+	return false;
+}
+
+static bool mapfile_check_pattern(struct csv *csv, enum pmutab_rule rule)
+{
+	const struct csv_cell *cell = &csv->cells[MAPFILE_PATTERN];
+	int err = pmutab_cpuid_match(rule, cell->text, "");
+	size_t at = 0;
+
+	if (err >= 0)
+		return true;
+	if (rule == PMUTAB_RULE_MIDR) {
+		source_error(
+			csv->source, cell->at,
+			"\"%.64s\" is not a MIDR such as 0x00000000410fd030; only a fallback row takes a pattern here",
+			cell->text);
+		return false;
+	}
+	pmutab_pattern_match(cell->text, "", &at);
+	source_error(csv->source, cell->at + min_size(at, strlen(cell->text)),
+		     "%s", pattern_fault(err));
+	return false;
+}
+
+/* The name of the table that the row selects, or 0. */
+static uint32_t mapfile_table(struct model *model, struct csv *csv,
+			      const char *arch, const struct atoms *folders)
+{
+	const struct csv_cell *cell = &csv->cells[MAPFILE_FOLDER];
+	struct buf name = { 0 };
+	uint32_t id = 0;
+
+	buf_printf(&name, "%s/%s", arch, cell->text);
+	if (name.data[name.size - 1] == '/')
+		buf_cut(&name, name.size - 1);
+	if (atom_find(folders, name.data, name.size) != ATOM_NONE) {
+		id = atom_add(&model->strings, name.data, name.size);
+	} else {
+		struct hint hint = { .unknown = buf_text(&name) };
+
+		if (diag_has_room(false))
+			hint_offer_all(&hint, folders);
+		source_warning(csv->source, cell->at,
+			       "the folder \"%.255s\" does not exist%s",
+			       hint.unknown, hint_text(&hint));
+	}
+	buf_free(&name);
+	return id;
+}
+
+bool mapfile_add(struct model *model, const struct model_mapping *row,
+		 const struct place *place)
+{
+	if (model->mapping_count >= MAPFILE_ROWS_MAX) {
+		diag_error(place, "more mapfile rows than the limit of %d",
+			   MAPFILE_ROWS_MAX);
+		return false;
+	}
+	*ARRAY_PUSH(model->mappings, model->mapping_count) = *row;
+	return true;
+}
+
+void mapfile_read(struct model *model, struct source *source, const char *arch,
+		  const struct atoms *folders)
+{
+	struct csv csv = { .source = source };
+	struct model_mapping row = { 0 };
+
+	row.arch = atom_add_text(&model->strings, arch);
+	while (csv_next(&csv)) {
+		const struct csv_cell *pattern = &csv.cells[MAPFILE_PATTERN];
+		struct place place = source_place(source, pattern->at);
+
+		if (!ascii_fold_compare(pattern->text, "Family-model") ||
+		    !mapfile_check_shape(&csv))
+			continue;
+		row.fallback = mapfile_is_fallback(&csv);
+		row.rule = row.fallback ? PMUTAB_RULE_PATTERN
+					: mapfile_rule(arch);
+		if (!mapfile_check_pattern(&csv, row.rule))
+			continue;
+		row.pattern = atom_add_text(&model->strings, pattern->text);
+		row.table = mapfile_table(model, &csv, arch, folders);
+		if (!mapfile_add(model, &row, &place))
+			break;
+	}
+	csv_free(&csv);
+}
+
+/* The table that perf's tests use, or else the first CPU table of "test". */
+static uint32_t mapfile_test_table(const struct model *model)
+{
+	uint32_t best = 0;
+
+	for (size_t i = 0; i < model->table_count; i++) {
+		const struct model_table *table = &model->tables[i];
+		const char *name = model_text(model, table->name);
+
+		if (!strcmp(name, "test/test_soc/cpu"))
+			return table->name;
+		if (!strncmp(name, "test/", strlen("test/")) && !table->flags &&
+		    (!best || strcmp(name, model_text(model, best)) < 0))
+			best = table->name;
+	}
+	return best;
+}
+
+/* Append those of @rows that are of one sort, have a table and are new. */
+static void mapfile_keep(const struct gather *gather,
+			 const struct model_mapping *rows, size_t count,
+			 bool fallback)
+{
+	struct model *model = gather->model;
+	struct atoms seen = { 0 };
+
+	for (const struct model_mapping *row = rows; row < rows + count;
+	     row++) {
+		uint32_t key[] = { row->arch, row->pattern, row->table,
+				   row->rule };
+		size_t known = seen.count;
+
+		if (row->fallback == fallback &&
+		    gather_table(gather, model_text(model, row->table)) &&
+		    atom_add(&seen, key, sizeof(key)) == known)
+			*ARRAY_PUSH(model->mappings, model->mapping_count) =
+				*row;
+	}
+	atoms_free(&seen);
+}
+
+void mapfile_finish(const struct gather *gather)
+{
+	struct model *model = gather->model;
+	struct model_mapping *rows = model->mappings, *row;
+	size_t count = model->mapping_count;
+
+	row = ARRAY_PUSH(rows, count);
+	row->arch = atom_add_text(&model->strings, MAPFILE_TEST_ARCH);
+	row->pattern = atom_add_text(&model->strings, "testcpu");
+	row->table = mapfile_test_table(model);
+
+	model->mappings = NULL;
+	model->mapping_count = 0;
+	mapfile_keep(gather, rows, count, false);
+	mapfile_keep(gather, rows, count, true);
+	free(rows);
+
+	/* From the end, so that any ordinary row has the last word. */
+	for (size_t i = model->mapping_count; i--;) {
+		struct model_table *table;
+
+		row = &model->mappings[i];
+		table = gather_table(gather, model_text(model, row->table));
+		if (row->fallback)
+			table->flags |= PMUTAB_TABLE_FALLBACK;
+		else
+			table->flags &= ~(uint32_t)PMUTAB_TABLE_FALLBACK;
+	}
+}

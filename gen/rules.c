@@ -1,0 +1,416 @@
+// SPDX-License-Identifier: MIT
+/* perf's rules for turning an entry into the fields of its records. */
+#include "formula.h"
+#include "rules.h"
+#include "terms.h"
+
+/* A list of these ends with one that is zeroed. */
+struct rules_word {
+	const char *written;
+	const char *stored;
+};
+
+/* Any other Unit becomes "uncore_" and itself in lower case. */
+static const struct rules_word rules_units[] = {
+	{ "", "default_core" },
+	{ "CBO", "uncore_cbox" },
+	{ "QPI LL", "uncore_qpi" },
+	{ "SBO", "uncore_sbox" },
+	{ "iMPH-U", "uncore_arb" },
+	{ "UPI LL", "uncore_upi" },
+	{ "CPU-M-CF", "cpum_cf" },
+	{ "CPU-M-SF", "cpum_sf" },
+	{ "PAI-CRYPTO", "pai_crypto" },
+	{ "PAI-EXT", "pai_ext" },
+	{ "L3PMC", "amd_l3" },
+	{ "DFPMC", "amd_df" },
+	{ "UMCPMC", "amd_umc" },
+	{ "cpu_core", "cpu_core" },
+	{ "cpu_atom", "cpu_atom" },
+	{ "ali_drw", "ali_drw" },
+	{ "arm_cmn", "arm_cmn" },
+	{ "imx8_ddr", "imx8_ddr" },
+	{ "imx9_ddr", "imx9_ddr" },
+	{ "software", "software" },
+	{ "tool", "tool" },
+	{ "hisi_sicl,cpa", "hisi_sicl,cpa" },
+	{ "hisi_sccl,ddrc", "hisi_sccl,ddrc" },
+	{ "hisi_sccl,hha", "hisi_sccl,hha" },
+	{ "hisi_sccl,l3c", "hisi_sccl,l3c" },
+	{ 0 },
+};
+
+/* As enum pmutab_aggr_mode. */
+static const struct rules_word rules_aggr_modes[] = {
+	{ "PerChip", "1" },
+	{ "PerCore", "2" },
+	{ 0 },
+};
+
+/* As enum pmutab_grouping. */
+static const struct rules_word rules_groupings[] = {
+	{ "NO_GROUP_EVENTS", "1" },	 { "NO_GROUP_EVENTS_NMI", "2" },
+	{ "NO_NMI_WATCHDOG", "2" },	 { "NO_GROUP_EVENTS_SMT", "3" },
+	{ "NO_THRESHOLD_AND_NMI", "4" }, { 0 },
+};
+
+#define RULES_BIT(field) (UINT32_C(1) << PMUTAB_FIELD_##field)
+#define RULES_SHARED_FIELDS                                        \
+	(RULES_BIT(PMU) | RULES_BIT(DESC) | RULES_BIT(LONG_DESC) | \
+	 RULES_BIT(UNIT) | RULES_BIT(COMPAT))
+#define RULES_EVENT_FIELDS                                               \
+	(RULES_SHARED_FIELDS | RULES_BIT(ENCODING) | RULES_BIT(PERPKG) | \
+	 RULES_BIT(DEPRECATED) | RULES_BIT(LATENCY_MEAN) |               \
+	 RULES_BIT(LATENCY_MIN) | RULES_BIT(LATENCY_MAX))
+#define RULES_METRIC_FIELDS                                                   \
+	(RULES_SHARED_FIELDS | RULES_BIT(FORMULA) | RULES_BIT(THRESHOLD) |    \
+	 RULES_BIT(GROUPS) | RULES_BIT(NO_GROUP) | RULES_BIT(DEFAULT_GROUP) | \
+	 RULES_BIT(AGGR_MODE) | RULES_BIT(GROUPING) | RULES_BIT(DEFAULT_SHOW))
+#define RULES_FLAG_FIELDS \
+	(RULES_BIT(PERPKG) | RULES_BIT(DEPRECATED) | RULES_BIT(DEFAULT_SHOW))
+
+static bool rules_ends_with(const char *text, size_t size, const char *end)
+{
+	size_t end_size = strlen(end);
+
+	return size >= end_size &&
+	       !memcmp(text + size - end_size, end, end_size);
+}
+
+static const char *rules_look_up(const struct rules_word *word,
+				 const char *written)
+{
+	while (word->written && !ascii_equal(word->written, written))
+		word++;
+	return word->stored;
+}
+
+static void rules_add_lower(struct buf *out, const char *text)
+{
+	size_t at = out->size;
+
+	for (buf_add_text(out, text); at < out->size; at++)
+		out->data[at] = (uint8_t)ascii_lower(out->data[at]);
+}
+
+/* Each function of this form appends what @key, which is not empty, gives. */
+static void rules_as_written(const struct entry *entry, enum entry_key key,
+			     struct buf *out)
+{
+	buf_add(out, entry->value[key].text, entry->value[key].size);
+}
+
+static void rules_name(const struct entry *entry, enum entry_key key,
+		       struct buf *out)
+{
+	const char *name = entry_text(entry, key);
+	const char *fault = name_fault(name);
+
+	if (fault)
+		entry_error(entry, key, "the name %s", fault);
+	else if (name[0] == ' ' || name[strlen(name) - 1] == ' ')
+		source_warning(entry->source, entry->value[key].at,
+			       "%s: \"%s\" starts or ends with a space",
+			       entry_key_name(key), name);
+	if (key == KEY_EVENT_NAME)
+		rules_add_lower(out, name);
+	else
+		buf_add_text(out, name);
+}
+
+static void rules_flag(const struct entry *entry, enum entry_key key,
+		       struct buf *out)
+{
+	struct entry_number number;
+
+	if (!entry_number(entry, key, &number))
+		return;
+	if (number.value > 9)
+		entry_error(entry, key, "\"%.64s\" does not fit; write 0 or 1",
+			    entry_text(entry, key));
+	else
+		buf_add_byte(out, '0' + (unsigned int)number.value);
+}
+
+static void rules_real(const struct entry *entry, enum entry_key key,
+		       struct buf *out)
+{
+	const char *text = entry_text(entry, key);
+	const char *start = text + strspn(text, " \t");
+	size_t size = json_number_length(start);
+
+	if (start[size + strspn(start + size, " \t")])
+		entry_error(entry, key,
+			    "\"%.64s\" is not a number such as 12 or 4.75",
+			    text);
+	buf_add(out, start, size);
+}
+
+static void rules_choice(const struct entry *entry, enum entry_key key,
+			 const struct rules_word *words, struct buf *out)
+{
+	struct hint hint = { .unknown = entry_text(entry, key) };
+	const char *stored = rules_look_up(words, hint.unknown);
+
+	if (stored) {
+		buf_add_text(out, stored);
+		return;
+	}
+	for (; words->written && diag_has_room(true); words++)
+		hint_offer(&hint, words->written);
+	entry_error(entry, key, "unknown value \"%.64s\"%s", hint.unknown,
+		    hint_text(&hint));
+}
+
+static void rules_aggr_mode(const struct entry *entry, enum entry_key key,
+			    struct buf *out)
+{
+	rules_choice(entry, key, rules_aggr_modes, out);
+}
+
+static void rules_grouping(const struct entry *entry, enum entry_key key,
+			   struct buf *out)
+{
+	rules_choice(entry, key, rules_groupings, out);
+}
+
+static void rules_pattern(const struct entry *entry, enum entry_key key,
+			  struct buf *out)
+{
+	size_t at = 0;
+	int err = pmutab_pattern_match(entry_text(entry, key), "", &at);
+
+	if (err < 0)
+		entry_error_within(entry, key, at, pattern_fault(err));
+	rules_as_written(entry, key, out);
+}
+
+static void rules_formula(const struct entry *entry, enum entry_key key,
+			  struct buf *out)
+{
+	struct formula_fault fault;
+
+	if (formula_rewrite(entry_text(entry, key), out, &fault))
+		return;
+	entry_error_within(entry, key, fault.at, fault.cause);
+	rules_as_written(entry, key, out);
+}
+
+static void rules_threshold(const struct entry *entry, enum entry_key key,
+			    struct buf *out)
+{
+	struct formula_fault fault;
+
+	if (!formula_check(entry_text(entry, key), &fault))
+		entry_error_within(entry, key, fault.at, fault.cause);
+	rules_as_written(entry, key, out);
+}
+
+/* How much of a description is left without its closing full stop. */
+static size_t rules_desc_size(const char *text)
+{
+	static const char *const endings[] = { ".  ", ". ", "." };
+	size_t size = strlen(text);
+
+	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
+		if (rules_ends_with(text, size, endings[i]))
+			size -= strlen(endings[i]);
+	return size;
+}
+
+static void rules_add_notes(const struct entry *entry, struct buf *out)
+{
+	const char *brief = entry_text(entry, KEY_BRIEF_DESCRIPTION);
+	bool has_errata = entry_has(entry, KEY_ERRATA);
+	struct entry_number pebs;
+
+	if (entry_has(entry, KEY_DATA_LA)) {
+		buf_add_text(out, "  Supports address when precise");
+		buf_add_text(out, has_errata ? "." : "");
+	}
+	if (has_errata) {
+		buf_add_text(out, "  Spec update: ");
+		buf_add_text(out, entry_text(entry, KEY_ERRATA));
+	}
+	if (entry_number(entry, KEY_PEBS, &pebs) && rules_desc_size(brief) &&
+	    !strstr(brief, "(Precise Event)"))
+		buf_add_text(out, pebs.value == 2 ? " (Must be precise)"
+						  : " (Precise event)");
+}
+
+/* The fields that one key gives by itself. */
+static const struct {
+	enum entry_key key;
+	unsigned int field;
+	void (*write)(const struct entry *entry, enum entry_key key,
+		      struct buf *out);
+} rules_fields[] = {
+	{ KEY_EVENT_NAME, DRAFT_EVENT_NAME, rules_name },
+	{ KEY_METRIC_NAME, DRAFT_METRIC_NAME, rules_name },
+	{ KEY_SCALE_UNIT, PMUTAB_FIELD_UNIT, rules_as_written },
+	{ KEY_COMPAT, PMUTAB_FIELD_COMPAT, rules_pattern },
+	{ KEY_PER_PKG, PMUTAB_FIELD_PERPKG, rules_flag },
+	{ KEY_DEPRECATED, PMUTAB_FIELD_DEPRECATED, rules_flag },
+	{ KEY_LATENCY_MEAN, PMUTAB_FIELD_LATENCY_MEAN, rules_real },
+	{ KEY_LATENCY_MIN, PMUTAB_FIELD_LATENCY_MIN, rules_real },
+	{ KEY_LATENCY_MAX, PMUTAB_FIELD_LATENCY_MAX, rules_real },
+	{ KEY_METRIC_EXPR, PMUTAB_FIELD_FORMULA, rules_formula },
+	{ KEY_METRIC_THRESHOLD, PMUTAB_FIELD_THRESHOLD, rules_threshold },
+	{ KEY_METRIC_GROUP, PMUTAB_FIELD_GROUPS, rules_as_written },
+	{ KEY_METRICGROUP_NO_GROUP, PMUTAB_FIELD_NO_GROUP, rules_as_written },
+	{ KEY_DEFAULT_METRICGROUP_NAME, PMUTAB_FIELD_DEFAULT_GROUP,
+	  rules_as_written },
+	{ KEY_AGGREGATION_MODE, PMUTAB_FIELD_AGGR_MODE, rules_aggr_mode },
+	{ KEY_METRIC_CONSTRAINT, PMUTAB_FIELD_GROUPING, rules_grouping },
+	{ KEY_DEFAULT_SHOW_EVENTS, PMUTAB_FIELD_DEFAULT_SHOW, rules_flag },
+};
+
+/* Move the text that was written into the model, and give its id. */
+static uint32_t rules_keep(struct rules *rules, const struct entry *entry,
+			   const char *what)
+{
+	struct buf *text = &rules->text;
+	uint32_t id;
+
+	if (text->size > PMUTAB_FIELD_MAX)
+		diag_error(&entry->place,
+			   "%s grows longer than the limit of %d bytes", what,
+			   PMUTAB_FIELD_MAX);
+	id = atom_add(&rules->model->strings, text->data, text->size);
+	buf_cut(text, 0);
+	return id;
+}
+
+static uint32_t rules_pmu(struct rules *rules, const struct entry *entry)
+{
+	const char *unit = entry_text(entry, KEY_UNIT);
+	const char *pmu = rules_look_up(rules_units, unit), *fault;
+
+	if (pmu)
+		return atom_add_text(&rules->model->strings, pmu);
+	buf_add_text(&rules->text, "uncore_");
+	rules_add_lower(&rules->text, unit);
+	fault = name_fault(buf_text(&rules->text));
+	if (fault)
+		entry_error(entry, KEY_UNIT, "the PMU's name %s", fault);
+	return rules_keep(rules, entry, entry_key_name(KEY_UNIT));
+}
+
+static uint32_t rules_desc(struct rules *rules, const struct entry *entry,
+			   enum entry_key key)
+{
+	size_t size = rules_desc_size(entry_text(entry, key));
+
+	if (!size)
+		return 0;
+	buf_add(&rules->text, entry_text(entry, key), size);
+	buf_add(&rules->text, rules->notes.data, rules->notes.size);
+	return rules_keep(rules, entry, entry_key_name(key));
+}
+
+void rules_apply(struct rules *rules, const struct entry *entry,
+		 const struct draft *standard, struct draft *draft)
+{
+	uint32_t *field = draft->field;
+
+	*draft = (struct draft){ 0 };
+	for (size_t i = 0; i < ARRAY_SIZE(rules_fields); i++) {
+		enum entry_key key = rules_fields[i].key;
+
+		if (!*entry_text(entry, key))
+			continue;
+		rules_fields[i].write(entry, key, &rules->text);
+		field[rules_fields[i].field] =
+			rules_keep(rules, entry, entry_key_name(key));
+	}
+	field[PMUTAB_FIELD_PMU] = rules_pmu(rules, entry);
+	terms_write(entry, &rules->text);
+	field[PMUTAB_FIELD_ENCODING] = rules_keep(rules, entry, "the encoding");
+
+	buf_cut(&rules->notes, 0);
+	rules_add_notes(entry, &rules->notes);
+	field[PMUTAB_FIELD_DESC] =
+		rules_desc(rules, entry, KEY_BRIEF_DESCRIPTION);
+	field[DRAFT_FULL_DESC] =
+		rules_desc(rules, entry, KEY_PUBLIC_DESCRIPTION);
+	if (field[DRAFT_FULL_DESC] != field[PMUTAB_FIELD_DESC])
+		field[PMUTAB_FIELD_LONG_DESC] = field[DRAFT_FULL_DESC];
+
+	if (!standard)
+		return;
+	field[PMUTAB_FIELD_ENCODING] = 0;
+	for (size_t i = 0; i < DRAFT_FIELDS; i++)
+		if (!field[i])
+			field[i] = standard->field[i];
+}
+
+bool rules_record(struct rules *rules, const struct draft *draft,
+		  enum pmutab_kind kind, struct model_record *record)
+{
+	struct atoms *strings = &rules->model->strings;
+	bool is_event = kind == PMUTAB_EVENT;
+	uint32_t fields = is_event ? RULES_EVENT_FIELDS : RULES_METRIC_FIELDS;
+	const uint32_t *from = draft->field;
+	uint32_t name = from[is_event ? DRAFT_EVENT_NAME : DRAFT_METRIC_NAME];
+	const char *fixed;
+
+	if (!name)
+		return false;
+	*record = (struct model_record){ .kind = kind };
+	for (size_t i = 0; i < MODEL_FIELDS; i++) {
+		/* Only now may a 0 go: it overrides a standard event's 1. */
+		if (RULES_FLAG_FIELDS >> i & 1 &&
+		    *atom_text(strings, from[i]) == '0')
+			continue;
+		if (fields >> i & 1)
+			record->field[i] = from[i];
+	}
+	record->field[PMUTAB_FIELD_NAME] = name;
+	if (from[DRAFT_FULL_DESC] &&
+	    from[DRAFT_FULL_DESC] == from[PMUTAB_FIELD_DESC])
+		record->field[PMUTAB_FIELD_LONG_DESC_SAME] =
+			atom_add_text(strings, "1");
+	fixed = is_event ? terms_fixed(atom_text(strings, name)) : NULL;
+	if (fixed)
+		record->field[PMUTAB_FIELD_ENCODING] =
+			atom_add_text(strings, fixed);
+	return true;
+}
+
+uint32_t rules_topic(struct rules *rules, const char *file_name)
+{
+	size_t size = strlen(file_name);
+	uint32_t id;
+
+	if (rules_ends_with(file_name, size, "metrics.json"))
+		return atom_add_text(&rules->model->strings, "metrics");
+	if (rules_ends_with(file_name, size, ".json"))
+		size -= strlen(".json");
+	for (size_t i = 0; i < size; i++)
+		buf_add_byte(&rules->text,
+			     file_name[i] == '-' ? ' ' : (uint8_t)file_name[i]);
+	id = atom_add(&rules->model->strings, rules->text.data, size);
+	buf_cut(&rules->text, 0);
+	return id;
+}
+
+bool rules_is_group_file(const char *file_name)
+{
+	return rules_ends_with(file_name, strlen(file_name),
+			       "metricgroups.json");
+}
+
+uint32_t rules_table_flags(const char *table)
+{
+	if (ascii_equal(table, "common/common"))
+		return PMUTAB_TABLE_COMMON;
+	if (rules_ends_with(table, strlen(table), "/sys"))
+		return PMUTAB_TABLE_SYSTEM;
+	return 0;
+}
+
+void rules_free(struct rules *rules)
+{
+	buf_free(&rules->text);
+	buf_free(&rules->notes);
+}

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: MIT
+/* perf's rules for an event's encoding, such as "event=0xc0,umask=1". */
+#include "terms.h"
+
+struct terms_rule {
+	enum entry_key key;
+	const char *term;
+};
+
+/* The first of these that an entry has takes the place of "event". */
+static const struct terms_rule terms_leading[] = {
+	{ KEY_CONFIG_CODE, "config=" },
+	{ KEY_EVENTID_CODE, "eventid=" },
+	{ KEY_LEGACY_CONFIG_CODE, "legacy-hardware-config=" },
+	{ KEY_LEGACY_CACHE_CODE, "legacy-cache-config=" },
+};
+
+/* Each of these follows, unless it is zero. */
+static const struct terms_rule terms_optional[] = {
+	{ KEY_ANY_THREAD, ",any=" },
+	{ KEY_PORT_MASK, ",ch_mask=" },
+	{ KEY_COUNTER_MASK, ",cmask=" },
+	{ KEY_EDGE_DETECT, ",edge=" },
+	{ KEY_FC_MASK, ",fc_mask=" },
+	{ KEY_INVERT, ",inv=" },
+	{ KEY_SAMPLE_AFTER_VALUE, ",period=" },
+	{ KEY_UMASK, ",umask=" },
+	{ KEY_NODE_TYPE, ",type=" },
+	{ KEY_RDWR_MASK, ",rdwrmask=" },
+	{ KEY_EN_ALL_CORES, ",enallcores=" },
+	{ KEY_EN_ALL_SLICES, ",enallslices=" },
+	{ KEY_SLICE_ID, ",sliceid=" },
+	{ KEY_THREAD_MASK, ",threadmask=" },
+};
+
+static const struct {
+	uint16_t first, last;
+	const char *term;
+} terms_msrs[] = {
+	{ 0x1a6, 0x1a7, ",offcore_rsp=" },
+	{ 0x3e0, 0x3e3, ",offmodule_rsp=" },
+	{ 0x3f6, 0x3f6, ",ldlat=" },
+	{ 0x3f7, 0x3f7, ",frontend=" },
+};
+
+/* Intel's fixed counters, as the general events that count the same. */
+static const struct {
+	const char *name;
+	const char *encoding;
+} terms_fixed_counters[] = {
+	{ "inst_retired.any", "event=0xc0,period=2000003" },
+	{ "inst_retired.any_p", "event=0xc0,period=2000003" },
+	{ "cpu_clk_unhalted.thread", "event=0x3c,period=2000003" },
+	{ "cpu_clk_unhalted.core", "event=0x3c,period=2000003" },
+	{ "cpu_clk_unhalted.thread_any", "event=0x3c,any=1,period=2000003" },
+	{ "cpu_clk_unhalted.ref", "event=0x0,umask=0x03,period=2000003" },
+};
+
+static void terms_add(struct buf *out, const char *term, uint64_t value,
+		      bool is_hex)
+{
+	char digits[20], *end = digits + sizeof(digits), *at = end;
+
+	buf_add_text(out, term);
+	is_hex = is_hex && value >= 10;
+	if (is_hex)
+		buf_add_text(out, "0x");
+	do {
+		*--at = "0123456789abcdef"[is_hex ? value % 16 : value % 10];
+		value = is_hex ? value / 16 : value / 10;
+	} while (value);
+	buf_add(out, at, (size_t)(end - at));
+}
+
+static void terms_add_leading(const struct entry *entry, struct buf *out)
+{
+	struct entry_number number;
+	const char *term = "event=";
+	uint64_t code = 0;
+
+	if (entry_first_number(entry, KEY_EVENT_CODE, &number))
+		code = number.value;
+	if (entry_number(entry, KEY_EXT_SEL, &number)) {
+		if (number.value > UINT64_MAX >> 8)
+			entry_error(entry, KEY_EXT_SEL,
+				    "\"%.64s\" does not fit in 56 bits",
+				    entry_text(entry, KEY_EXT_SEL));
+		code |= number.value << 8;
+	}
+	/* From the last, so that the first wins and all are checked. */
+	for (size_t i = ARRAY_SIZE(terms_leading); i--;) {
+		if (entry_number(entry, terms_leading[i].key, &number)) {
+			term = terms_leading[i].term;
+			code = number.value;
+		}
+	}
+	terms_add(out, term, code, true);
+}
+
+static const char *terms_of_msr(uint64_t index)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(terms_msrs); i++)
+		if (index >= terms_msrs[i].first && index <= terms_msrs[i].last)
+			return terms_msrs[i].term;
+	return NULL;
+}
+
+static void terms_add_msr(const struct entry *entry, struct buf *out)
+{
+	size_t errors = diag_error_count();
+	struct entry_number index, value;
+	const char *term = NULL;
+
+	if (entry_first_number(entry, KEY_MSR_INDEX, &index) && index.value) {
+		term = terms_of_msr(index.value);
+		if (!term)
+			entry_error(
+				entry, KEY_MSR_INDEX,
+				"no term is known for MSR 0x%llx; give the term with Filter",
+				(unsigned long long)index.value);
+	}
+	if (!entry_number(entry, KEY_MSR_VALUE, &value))
+		return;
+	if (term) {
+		buf_add_text(out, term);
+		buf_add_text(out, value.is_hex ? "0x" : "");
+		buf_add(out, value.digits, (size_t)value.digit_count);
+	} else if (value.value && errors == diag_error_count()) {
+		source_warning(entry->source, entry->value[KEY_MSR_VALUE].at,
+			       "MSRValue has no effect without MSRIndex");
+	}
+}
+
+void terms_write(const struct entry *entry, struct buf *out)
+{
+	struct entry_number number;
+
+	terms_add_leading(entry, out);
+	for (size_t i = 0; i < ARRAY_SIZE(terms_optional); i++) {
+		const struct terms_rule *rule = &terms_optional[i];
+
+		if (entry_has(entry, rule->key) &&
+		    entry_number(entry, rule->key, &number) && number.value)
+			terms_add(out, rule->term, number.value, number.is_hex);
+	}
+	if (*entry_text(entry, KEY_FILTER)) {
+		buf_add_byte(out, ',');
+		buf_add_text(out, entry_text(entry, KEY_FILTER));
+	}
+	terms_add_msr(entry, out);
+}
+
+const char *terms_fixed(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(terms_fixed_counters); i++)
+		if (ascii_equal(name, terms_fixed_counters[i].name))
+			return terms_fixed_counters[i].encoding;
+	return NULL;
+}
