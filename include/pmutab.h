@@ -179,7 +179,7 @@ struct pmutab {
 	struct pmutab_allocator allocator;
 	pmutab_trace_fn trace;
 	void *trace_ctx;
-	void *cache;
+	struct pmutab_cache *cache;
 	uint8_t *slot[2];
 	uint32_t slot_block[2];
 	uintptr_t counter[2];
@@ -220,7 +220,7 @@ struct pmutab_record {
 	uint32_t table;
 	uint32_t kind;
 	/* private: */
-	const void *indexed;
+	const struct pmutab_memo *memo;
 	uint32_t block;
 	uint32_t row;
 	uint32_t attr;
@@ -238,7 +238,16 @@ struct pmutab_iter {
 	struct pmutab_table table;
 	const char *pmu;
 	const char *name;
-	uint32_t state[8];
+	const struct pmutab_memo *memo;
+	uint32_t block;
+	uint32_t end;
+	uint32_t row;
+	uint32_t name_at;
+	uint32_t set_at;
+	uint32_t set_row;
+	uint32_t folded;
+	uint32_t exact;
+	uint32_t reserved[4];
 };
 
 /**

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: MIT
+/* From the number of a block to its decoded bytes. */
+#include "codec.h"
+#include "core.h"
+
+/* With a fixed buffer, @raw lasts until the next call. */
+int pmutab__block(struct pmutab *pt, enum format_stream stream, uint32_t index,
+		  struct cursor *raw)
+{
+	const struct pmutab_array *blocks = &pt->section[SECTION_BLOCKS];
+	uint32_t at = core_cell(pt, SECTION_BLOCK_AT, index);
+	uint32_t end = core_cell(pt, SECTION_BLOCK_AT, index + 1);
+	uint32_t raw_size = core_cell(pt, SECTION_BLOCK_SIZE, index);
+	struct packed_block block;
+	int err;
+
+	if (at >= end || end > blocks->count || raw_size > FORMAT_BLOCK_MAX ||
+	    raw_size < end - at)
+		return PMUTAB_ECORRUPT;
+	block = (struct packed_block){ blocks->cells + at, end - at, raw_size,
+				       index, stream };
+	if (block.size != raw_size &&
+	    raw_size > format_le32(pt->image + (stream == STREAM_TEXT
+							? HEADER_TEXT_BUFFER
+							: HEADER_KEY_BUFFER)))
+		return PMUTAB_ECORRUPT;
+
+	err = pt->mode->fetch(pt, &block, &raw->at);
+	if (err)
+		return err;
+	raw->end = raw->at + raw_size;
+	return 0;
+}
+
+int pmutab__decode(const struct pmutab *pt, const struct packed_block *block,
+		   uint8_t *raw)
+{
+	const struct pmutab_array *dict, *codes;
+	struct codec_job job;
+
+	dict = &pt->section[SECTION_DICT + block->stream];
+	codes = &pt->section[SECTION_CODES + block->stream];
+	job.in = block->bytes;
+	job.in_size = block->size;
+	job.out = raw;
+	job.out_size = block->raw_size;
+	job.dict = dict->cells;
+	job.dict_size = dict->count;
+	job.codes = codes->cells;
+	job.codes_size = codes->count;
+
+	switch (pt->image[HEADER_CODEC]) {
+#if PMUTAB_WITH_LZ4
+	case PMUTAB_CODEC_LZ4:
+		return pmutab__lz4_decode(&job);
+#endif
+#if PMUTAB_WITH_DENSE
+	case PMUTAB_CODEC_DENSE:
+		return pmutab__dense_decode(&job);
+#endif
+	default:
+		(void)job;
+		return PMUTAB_ECORRUPT;
+	}
+}
+
+size_t pmutab_counter_read(const struct pmutab *pt, enum pmutab_counter counter)
+{
+	if ((unsigned int)counter >= ARRAY_SIZE(pt->counter))
+		return 0;
+	return port_load(&pt->counter[counter]);
+}

@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: MIT */
+/* What the files of the core share: checked reads of sections and blocks. */
+#ifndef PMUTAB_CORE_H
+#define PMUTAB_CORE_H
+
+#include "format.h"
+
+/*
+ * What a read outside a section gives. It is in turn no valid cell, string or
+ * block, so a chain of reads needs one check, at its end.
+ */
+#define CELL_BAD 0xffffffffU
+
+/* Bytes that are still to be read. */
+struct cursor {
+	const uint8_t *at;
+	const uint8_t *end;
+};
+
+/* A block as the image holds it. It is stored when the two sizes are equal. */
+struct packed_block {
+	const uint8_t *bytes;
+	uint32_t size;
+	uint32_t raw_size;
+	uint32_t index;
+	enum format_stream stream;
+};
+
+/* A memory mode. Only its open call names it, so the other is not linked. */
+struct pmutab_mode {
+	/* Set @raw to the decoded bytes. */
+	int (*fetch)(struct pmutab *pt, const struct packed_block *block,
+		     const uint8_t **raw);
+	/* NULL in a mode whose blocks last only until the next fetch. */
+	void (*release)(struct pmutab *pt);
+};
+
+/* A field on its way into the caller's buffer. */
+struct sink {
+	char *buf;
+	size_t size;
+	size_t length; /* it counts what did not fit too */
+};
+
+/* image.c */
+int pmutab__open(struct pmutab *pt, const void *image, size_t size);
+uint32_t pmutab__cell(const struct pmutab *pt, enum format_section section,
+		      uint32_t index);
+/* The first cell from @low up to @high that is not below @value. */
+uint32_t pmutab__bisect(const struct pmutab *pt, enum format_section section,
+			uint32_t low, uint32_t high, uint32_t value);
+
+/* block.c */
+int pmutab__block(struct pmutab *pt, enum format_stream stream, uint32_t index,
+		  struct cursor *raw);
+int pmutab__decode(const struct pmutab *pt, const struct packed_block *block,
+		   uint8_t *raw);
+
+/* column.c */
+int pmutab__column(const struct cursor *block, enum format_column index,
+		   struct cursor *column);
+int pmutab__record_column(const struct pmutab_record *rec,
+			  enum format_column index, struct cursor *column);
+uint64_t pmutab__varint(struct cursor *cursor);
+void pmutab__skip(struct cursor *cursor, uint32_t count, unsigned int end_mask);
+
+/* For pmutab__skip(): an item ends with a byte that has none of these bits. */
+#define SKIP_VARINTS 0x80
+#define SKIP_STRINGS 0xff
+
+/* walk.c: 1 for a record, 2 for one whose name is also right in case, or 0. */
+#define WALK_EXACT 2
+void pmutab__walk_seek(struct pmutab_iter *it);
+int pmutab__walk(struct pmutab_iter *it, struct pmutab_record *rec);
+
+/* attr.c */
+const char *pmutab__attr_text(const struct pmutab *pt, uint32_t attr,
+			      enum pmutab_field field);
+int pmutab__attr_read(const struct pmutab_record *rec, enum pmutab_field field,
+		      struct sink *sink);
+
+/* field.c */
+void pmutab__put(struct sink *sink, const void *bytes, size_t count);
+int pmutab__name_read(const struct pmutab_record *rec, struct sink *sink);
+
+/* text.c */
+int pmutab__text_read(const struct pmutab_record *rec, enum pmutab_field field,
+		      struct sink *sink);
+
+static inline uint32_t core_cell_at(const struct pmutab *pt,
+				    enum format_section section, uint32_t index)
+{
+	const struct pmutab_array *array = &pt->section[section];
+	uint32_t width = array->width;
+
+	if (port_unlikely(index >= array->count))
+		return CELL_BAD;
+	/* Load the word that ends with the cell: the header lies before it. */
+	return format_le32(array->cells + (size_t)(index + 1) * width - 4) >>
+	       (32 - 8 * width);
+}
+
+static inline uint32_t core_cell(const struct pmutab *pt,
+				 enum format_section section, uint32_t index)
+{
+	return PMUTAB_SMALL ? pmutab__cell(pt, section, index)
+			    : core_cell_at(pt, section, index);
+}
+
+/* The string that a cell points at, or NULL. */
+static inline const char *core_string(const struct pmutab *pt,
+				      enum format_section section,
+				      uint32_t index)
+{
+	const struct pmutab_array *pool = &pt->section[SECTION_STRINGS];
+	uint32_t at = core_cell(pt, section, index);
+
+	return at < pool->count ? (const char *)pool->cells + at : NULL;
+}
+
+static inline uint32_t core_rows(const struct pmutab *pt,
+				 enum format_section section, uint32_t cells)
+{
+	return pt->section[section].count / cells;
+}
+
+static inline size_t cursor_left(const struct cursor *cursor)
+{
+	return (size_t)(cursor->end - cursor->at);
+}
+
+/* Read a varint that is an id, a size or a step. */
+static inline uint32_t cursor_take(struct cursor *cursor)
+{
+	if (!PMUTAB_SMALL && cursor->at < cursor->end && *cursor->at < 0x80)
+		return *cursor->at++;
+	return (uint32_t)pmutab__varint(cursor);
+}
+
+/* One row of COLUMN_NAMES: what it keeps of the name above, and the rest. */
+struct name_row {
+	const uint8_t *rest;
+	uint32_t kept;
+	uint32_t length; /* of @rest */
+};
+
+static inline bool cursor_take_name(struct cursor *names, struct name_row *row)
+{
+	if (cursor_left(names) < 2 || cursor_left(names) - 2 < names->at[1])
+		return false;
+	row->kept = names->at[0];
+	row->length = names->at[1];
+	row->rest = names->at + 2;
+	names->at = row->rest + row->length;
+	return true;
+}
+
+static inline void core_trace(const struct pmutab_record *rec,
+			      enum pmutab_field field)
+{
+	if (port_unlikely(rec->pt->trace))
+		rec->pt->trace(rec->pt->trace_ctx, rec, field);
+}
+
+#endif /* PMUTAB_CORE_H */

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: MIT
+/* Reading a field of a record, from wherever the image keeps it. */
+#include "shared.h"
+
+void pmutab__put(struct sink *sink, const void *bytes, size_t count)
+{
+	if (sink->length < sink->size) {
+		size_t room = sink->size - sink->length;
+
+		memcpy(sink->buf + sink->length, bytes,
+		       count < room ? count : room);
+	}
+	sink->length += count;
+}
+
+/* Each row overwrites the end of the name above it, in the sink itself. */
+int pmutab__name_read(const struct pmutab_record *rec, struct sink *sink)
+{
+	const char *fence = core_string(rec->pt, SECTION_FENCES, rec->block);
+	size_t start = sink->length;
+	struct name_row name;
+	struct cursor names;
+	int err = pmutab__record_column(rec, COLUMN_NAMES, &names);
+
+	if (err)
+		return err;
+	if (!fence)
+		return PMUTAB_ECORRUPT;
+	pmutab__put(sink, fence, ascii_length(fence));
+	for (uint32_t row = 0; row <= rec->row; row++) {
+		if (!cursor_take_name(&names, &name) ||
+		    name.kept > sink->length - start ||
+		    name.kept + name.length > PMUTAB_NAME_MAX)
+			return PMUTAB_ECORRUPT;
+		sink->length = start + name.kept;
+		if (name.length)
+			pmutab__put(sink, name.rest, name.length);
+	}
+	return 0;
+}
+
+/* Narrow @text to the record's string in a column, without its NUL. */
+static int field_in_column(const struct pmutab_record *rec,
+			   enum pmutab_field field, struct cursor *text)
+{
+	struct cursor rest;
+	int err = pmutab__record_column(rec, format_column_of(field), &rest);
+
+	if (err)
+		return err;
+	pmutab__skip(&rest, rec->row, SKIP_STRINGS);
+	*text = rest;
+	if (rest.at == rest.end)
+		return 0;
+	pmutab__skip(&rest, 1, SKIP_STRINGS);
+	text->end = rest.at - 1;
+	return *text->end ? PMUTAB_ECORRUPT : 0;
+}
+
+static bool field_from_memo(const struct pmutab_memo *memo,
+			    enum pmutab_field field, struct sink *sink)
+{
+	if (field == PMUTAB_FIELD_NAME)
+		pmutab__put(sink, memo->text, memo->name_length);
+	else if (field == PMUTAB_FIELD_ENCODING)
+		pmutab__put(sink, memo->text + memo->name_length + 1,
+			    memo->encoding_length);
+	else
+		return false;
+	return true;
+}
+
+static int field_put(const struct pmutab_record *rec, enum pmutab_field field,
+		     struct sink *sink)
+{
+	struct cursor text;
+	int err;
+
+	if (MEMO_ENABLED && rec->memo &&
+	    field_from_memo(rec->memo, field, sink))
+		return 0;
+	if (field == PMUTAB_FIELD_NAME)
+		return pmutab__name_read(rec, sink);
+	if (format_is_text(field))
+		return pmutab__text_read(rec, field, sink);
+	if (!format_has_column(field))
+		return pmutab__attr_read(rec, field, sink);
+
+	err = field_in_column(rec, field, &text);
+	if (!err)
+		pmutab__put(sink, text.at, cursor_left(&text));
+	return err;
+}
+
+static bool field_is_valid(const struct pmutab_record *rec,
+			   enum pmutab_field field)
+{
+	return rec && rec->pt && (unsigned int)field < FORMAT_FIELDS_MAX;
+}
+
+int pmutab_field_read(const struct pmutab_record *rec, enum pmutab_field field,
+		      char *buf, size_t size)
+{
+	struct sink sink = { buf, size, 0 };
+	int err;
+
+	if (!field_is_valid(rec, field) || (size && !buf))
+		return PMUTAB_EINVAL;
+	err = field_put(rec, field, &sink);
+	/* Callers size their buffers by the header, so hold the image to it. */
+	if (!err &&
+	    sink.length > format_le32(rec->pt->image + HEADER_LONGEST_FIELD))
+		err = PMUTAB_ECORRUPT;
+	if (err)
+		sink.length = 0;
+	if (size)
+		buf[sink.length < size ? sink.length : size - 1] = 0;
+	return err ? err : (int)sink.length;
+}
+
+int pmutab_field_borrow(const struct pmutab_record *rec,
+			enum pmutab_field field, const char **text)
+{
+	struct cursor bytes;
+	int err;
+
+	if (!field_is_valid(rec, field) || !text)
+		return PMUTAB_EINVAL;
+	if (field == PMUTAB_FIELD_NAME || field == PMUTAB_FIELD_ENCODING ||
+	    format_is_text(field))
+		return PMUTAB_ECOPY;
+	if (!format_has_column(field)) {
+		*text = pmutab__attr_text(rec->pt, rec->attr, field);
+		return *text ? 0 : PMUTAB_ECORRUPT;
+	}
+
+	if (!rec->pt->mode->release)
+		return PMUTAB_ECOPY;
+	err = field_in_column(rec, field, &bytes);
+	if (!err)
+		*text = bytes.at < bytes.end ? (const char *)bytes.at : "";
+	return err;
+}
+
+int pmutab_field_number(const struct pmutab_record *rec,
+			enum pmutab_field field)
+{
+	char digits[10];
+	int length = pmutab_field_read(rec, field, digits, sizeof(digits));
+	int value = 0;
+
+	if (length < 0)
+		return length;
+	if (length >= (int)sizeof(digits))
+		return PMUTAB_EINVAL;
+	for (int i = 0; i < length; i++) {
+		if (!ascii_is_digit(digits[i]))
+			return PMUTAB_EINVAL;
+		value = value * 10 + digits[i] - '0';
+	}
+	return value;
+}

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The fixed buffer: it holds the last block that was used, or with enough room
+ * the last key block and the last text block.
+ */
+#include "core.h"
+
+static int fixed_fetch(struct pmutab *pt, const struct packed_block *block,
+		       const uint8_t **raw)
+{
+	unsigned int slot = block->stream == STREAM_TEXT && pt->slot[1];
+	bool stored = block->size == block->raw_size;
+
+	*raw = stored ? block->bytes : pt->slot[slot];
+	if (pt->slot_block[slot] == block->index)
+		return 0;
+
+	pt->slot_block[slot] = CELL_BAD;
+	if (!stored && pmutab__decode(pt, block, pt->slot[slot]))
+		return PMUTAB_ECORRUPT;
+	pt->slot_block[slot] = block->index;
+	pt->counter[PMUTAB_BLOCKS_DECODED]++;
+	pt->counter[PMUTAB_BYTES_DECODED] += block->raw_size;
+	return 0;
+}
+
+static const struct pmutab_mode fixed_mode = { .fetch = fixed_fetch };
+
+static int fixed_lend(struct pmutab *pt, uint8_t *buf, size_t size)
+{
+	uint32_t keys = format_le32(pt->image + HEADER_KEY_BUFFER);
+	uint32_t text = format_le32(pt->image + HEADER_TEXT_BUFFER);
+
+	if (!buf && size)
+		return PMUTAB_EINVAL;
+	if (size < keys || size < text)
+		return PMUTAB_EBUFFER;
+
+	pt->mode = &fixed_mode;
+	pt->slot[0] = buf;
+	if (buf && size - keys >= text)
+		pt->slot[1] = buf + keys;
+	pt->slot_block[0] = CELL_BAD;
+	pt->slot_block[1] = CELL_BAD;
+	return 0;
+}
+
+int pmutab_open_fixed(struct pmutab *pt, const void *image, size_t size,
+		      void *buf, size_t buf_size)
+{
+	int err = pmutab__open(pt, image, size);
+
+	if (!err)
+		err = fixed_lend(pt, buf, buf_size);
+	if (err)
+		pmutab_close(pt);
+	return err;
+}

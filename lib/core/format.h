@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The image format, shared by the library and the generator. docs/format.md
+ * tells how the pieces fit. No value here may change once it is released.
+ */
+#ifndef PMUTAB_FORMAT_H
+#define PMUTAB_FORMAT_H
+
+#include "ascii.h"
+
+#define FORMAT_MAGIC 0x54554d50 /* "PMUT" */
+#define FORMAT_IMAGE_MAX (1L << 30)
+#define FORMAT_BLOCK_MAX (1L << 20) /* decoded */
+#define FORMAT_BLOCKS_MAX (1L << 20)
+#define FORMAT_ATTR_MAX 1024 /* bytes of one attribute */
+#define FORMAT_FIELDS_MAX 256
+#define FORMAT_KINDS 4
+
+/* Where the header keeps what. */
+enum format_header {
+	HEADER_MAGIC = 0, /* 4 bytes */
+	HEADER_VERSION = 4, /* 2 */
+	HEADER_CODEC = 6, /* 1 */
+	HEADER_FLAGS = 7, /* 1 */
+	HEADER_SIZE = 8, /* 4 */
+	HEADER_CHECKSUM = 12, /* 4 */
+	HEADER_LONGEST_FIELD = 16, /* 4 */
+	HEADER_KEY_BUFFER = 20, /* 4: the largest compressed key block */
+	HEADER_TEXT_BUFFER = 24, /* 4: and text block, both once decoded */
+	HEADER_SECTIONS = 28, /* 1 */
+	HEADER_COUNT_WIDTH = 29, /* 1 */
+	HEADER_DIRECTORY = 30, /* a cell width and a count for each section */
+};
+
+#define HEADER_FLAG_NO_TEXT 1
+
+/* Blocks of one stream share a dictionary and entropy codes. */
+enum format_stream {
+	STREAM_EVENTS, /* also the keys of groups and formats */
+	STREAM_METRICS,
+	STREAM_TEXT,
+	STREAM_COUNT
+};
+
+/* A section is an array of cells, each of one to four bytes. */
+enum format_section {
+	SECTION_TABLES,
+	SECTION_PMUS,
+	SECTION_MAPPINGS,
+	SECTION_SPANS,
+	SECTION_HOT_HASHES,
+	SECTION_HOT,
+	SECTION_FENCES, /* a string for each key block */
+	SECTION_TEXT_FIRST, /* the first text's number for each text block */
+	SECTION_BLOCK_AT, /* one more than there are blocks */
+	SECTION_BLOCK_SIZE,
+	SECTION_PIECES,
+	SECTION_ATTR_AT, /* one more than there are attributes */
+	/* From here on a cell is a byte. */
+	SECTION_ATTRS,
+	SECTION_STRINGS,
+	SECTION_BITS,
+	SECTION_CODES, /* one for each stream */
+	SECTION_DICT = SECTION_CODES + STREAM_COUNT, /* one for each stream */
+	SECTION_BLOCKS = SECTION_DICT + STREAM_COUNT,
+	SECTION_COUNT
+};
+
+/* The cells of a row, for the sections that have rows. */
+enum format_table {
+	TABLE_NAME,
+	TABLE_FLAGS,
+	TABLE_SPAN, /* the first of its run's FORMAT_KINDS spans */
+	TABLE_MEMBER, /* its bit in each set of the run */
+	TABLE_SET_SIZE, /* the number of tables in the run */
+	TABLE_BITMAP, /* plus a block's number: the bit that says it is used */
+	TABLE_PMU_FIRST,
+	TABLE_PMU_COUNT,
+	TABLE_CELLS
+};
+
+enum format_pmu {
+	PMU_NAME,
+	PMU_RECORDS, /* count * FORMAT_KINDS + kind */
+	PMU_CELLS
+};
+
+enum format_mapping {
+	MAPPING_ARCH,
+	MAPPING_PATTERN,
+	MAPPING_TABLE,
+	MAPPING_RULE, /* rule * 2 + fallback */
+	MAPPING_CELLS
+};
+
+/* The records of one kind in one run. Each ends where the next row begins. */
+enum format_span {
+	SPAN_BLOCK, /* its hot blocks come first */
+	SPAN_SORTED, /* the first block that is found by its fence */
+	SPAN_HOT,
+	SPAN_SETS, /* a byte of SECTION_BITS */
+	SPAN_CELLS
+};
+
+enum format_hot {
+	HOT_SET,
+	HOT_BLOCK,
+	HOT_CELLS
+};
+
+/* Some text of a field, and perhaps a number that follows it. */
+enum format_piece {
+	PIECE_TEXT,
+	PIECE_STYLE, /* field << PIECE_FIELD_SHIFT, and the bits below */
+	PIECE_CELLS
+};
+
+#define PIECE_NUMBER_MASK 3 /* which of the record's numbers, or 0 */
+#define PIECE_UPPER 4
+#define PIECE_DIGITS_SHIFT 3 /* the least hex digits; 0 for "9" and "0xa" */
+#define PIECE_DIGITS_MASK 31
+#define PIECE_FIELD_SHIFT 8
+
+/* The columns of a key block. A row past a column's end is 0, or empty. */
+enum format_column {
+	COLUMN_NAMES,
+	COLUMN_SETS,
+	COLUMN_ATTRS, /* for each row its attribute, then its first number */
+	COLUMN_TEXTS,
+	COLUMN_SECOND,
+	COLUMN_THIRD,
+	COLUMN_FORMULA,
+	COLUMN_THRESHOLD,
+	COLUMN_GROUPS,
+	COLUMN_COUNT
+};
+
+/* It ends the fence of a block that goes on with the name before. */
+#define FENCE_CONTINUES 1
+
+/* In COLUMN_TEXTS. A greater code is a signed step from the text above. */
+enum format_ref {
+	REF_NONE,
+	REF_NEXT,
+	REF_STEP
+};
+
+/* In a text; UTF-8 has neither byte. */
+#define TEXT_SHORT 0xfe /* first in a long description: the short one */
+#define TEXT_NAME 0xff /* the record's name in capitals */
+#define TEXT_NAMES_MAX 8
+
+static inline uint32_t format_le32(const uint8_t *at)
+{
+	return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 |
+	       (uint32_t)at[3] << 24;
+}
+
+static inline enum format_stream format_stream_of(uint32_t kind)
+{
+	return kind == PMUTAB_METRIC ? STREAM_METRICS : STREAM_EVENTS;
+}
+
+/* Whether a field has a column of its own, which is then this one. */
+static inline bool format_has_column(uint32_t field)
+{
+	return field - PMUTAB_FIELD_FORMULA <= COLUMN_GROUPS - COLUMN_FORMULA;
+}
+
+static inline enum format_column format_column_of(uint32_t field)
+{
+	return field - PMUTAB_FIELD_FORMULA + COLUMN_FORMULA;
+}
+
+static inline bool format_is_text(uint32_t field)
+{
+	return field == PMUTAB_FIELD_DESC || field == PMUTAB_FIELD_LONG_DESC;
+}
+
+/* The key of SECTION_HOT_HASHES: the top 24 bits of FNV-1a, case aside. */
+static inline uint32_t format_hot_hash(const char *name)
+{
+	uint32_t hash = 0x811c9dc5;
+
+	for (; *name; name++)
+		hash = (hash ^ (uint32_t)ascii_lower((uint8_t)*name)) *
+		       0x01000193;
+	return hash >> 8;
+}
+
+/* CRC-32 of an image, with HEADER_CHECKSUM left out. */
+uint32_t pmutab__checksum(const uint8_t *image, uint32_t size);
+
+#endif /* PMUTAB_FORMAT_H */

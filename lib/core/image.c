@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: MIT
+/* The header of an image, and the directory of its sections. */
+#include "core.h"
+
+_Static_assert(SECTION_COUNT <= ARRAY_SIZE(((struct pmutab *)0)->section),
+	       "struct pmutab holds every section");
+
+static int image_version(const uint8_t *image, size_t size)
+{
+	if (!image)
+		return PMUTAB_EINVAL;
+	if (size < HEADER_CODEC || format_le32(image) != FORMAT_MAGIC)
+		return PMUTAB_ECORRUPT;
+	return image[HEADER_VERSION] | image[HEADER_VERSION + 1] << 8;
+}
+
+static int image_check_header(const uint8_t *image, size_t size)
+{
+	int version = image_version(image, size);
+	uint32_t stated;
+
+	if (version < 0)
+		return version;
+	if (version > PMUTAB_FORMAT_VERSION)
+		return PMUTAB_EVERSION;
+	if (!version || size < HEADER_DIRECTORY)
+		return PMUTAB_ECORRUPT;
+
+	stated = format_le32(image + HEADER_SIZE);
+	if (stated > size || stated < HEADER_DIRECTORY ||
+	    stated > FORMAT_IMAGE_MAX ||
+	    format_le32(image + HEADER_LONGEST_FIELD) > PMUTAB_FIELD_MAX ||
+	    format_le32(image + HEADER_KEY_BUFFER) > FORMAT_BLOCK_MAX ||
+	    format_le32(image + HEADER_TEXT_BUFFER) > FORMAT_BLOCK_MAX)
+		return PMUTAB_ECORRUPT;
+	return 0;
+}
+
+int pmutab_image_query(const void *image, size_t size,
+		       enum pmutab_property property)
+{
+	const uint8_t *header = image;
+	int err, keys, text;
+
+	if (property == PMUTAB_IMAGE_VERSION)
+		return image_version(header, size);
+	err = image_check_header(header, size);
+	if (err)
+		return err;
+
+	keys = (int)format_le32(header + HEADER_KEY_BUFFER);
+	text = (int)format_le32(header + HEADER_TEXT_BUFFER);
+	switch (property) {
+	case PMUTAB_IMAGE_CODEC:
+		return header[HEADER_CODEC];
+	case PMUTAB_IMAGE_SIZE:
+		return (int)format_le32(header + HEADER_SIZE);
+	case PMUTAB_IMAGE_HAS_TEXT:
+		return !(header[HEADER_FLAGS] & HEADER_FLAG_NO_TEXT);
+	case PMUTAB_IMAGE_LONGEST_FIELD:
+		return (int)format_le32(header + HEADER_LONGEST_FIELD);
+	case PMUTAB_IMAGE_LEAST_BUFFER:
+		return keys > text ? keys : text;
+	case PMUTAB_IMAGE_AMPLE_BUFFER:
+		return keys + text;
+	default:
+		return PMUTAB_EINVAL;
+	}
+}
+
+/* Sections that a later release adds follow ours, and are passed over. */
+static int image_find_sections(struct pmutab *pt, const uint8_t *image)
+{
+	const uint8_t *entry = image + HEADER_DIRECTORY;
+	uint32_t size = format_le32(image + HEADER_SIZE);
+	uint32_t count_width = image[HEADER_COUNT_WIDTH];
+	uint32_t at =
+		HEADER_DIRECTORY + image[HEADER_SECTIONS] * (1 + count_width);
+
+	if (image[HEADER_SECTIONS] < SECTION_COUNT || count_width - 1 > 3 ||
+	    at > size)
+		return PMUTAB_ECORRUPT;
+
+	for (unsigned int i = 0; i < SECTION_COUNT; i++) {
+		uint32_t width = *entry, count;
+
+		entry += 1 + count_width;
+		count = format_le32(entry - 4) >> (32 - 8 * count_width);
+		if (width - 1 > (i < SECTION_ATTRS ? 3U : 0U) ||
+		    count >= size || count * width > size - at)
+			return PMUTAB_ECORRUPT;
+		pt->section[i] =
+			(struct pmutab_array){ image + at, count, width };
+		at += count * width;
+	}
+
+	/* With a NUL at the end of the pool, every string in it has one. */
+	if (pmutab__cell(pt, SECTION_STRINGS,
+			 pt->section[SECTION_STRINGS].count - 1))
+		return PMUTAB_ECORRUPT;
+	return 0;
+}
+
+static bool image_has_codec(unsigned int codec)
+{
+	return codec == PMUTAB_CODEC_NONE ||
+	       (PMUTAB_WITH_LZ4 && codec == PMUTAB_CODEC_LZ4) ||
+	       (PMUTAB_WITH_DENSE && codec == PMUTAB_CODEC_DENSE);
+}
+
+/* All of an open but the mode. The caller closes @pt when this fails. */
+int pmutab__open(struct pmutab *pt, const void *image, size_t size)
+{
+	int err;
+
+	if (!pt)
+		return PMUTAB_EINVAL;
+	memset(pt, 0, sizeof(*pt));
+	err = image_check_header(image, size);
+	if (err)
+		return err;
+	pt->image = image;
+	if (!image_has_codec(pt->image[HEADER_CODEC]))
+		return PMUTAB_ECODEC;
+	return image_find_sections(pt, image);
+}
+
+void pmutab_close(struct pmutab *pt)
+{
+	if (!pt)
+		return;
+	if (pt->mode && pt->mode->release)
+		pt->mode->release(pt);
+	memset(pt, 0, sizeof(*pt));
+}
+
+uint32_t pmutab__cell(const struct pmutab *pt, enum format_section section,
+		      uint32_t index)
+{
+	return core_cell_at(pt, section, index);
+}
+
+uint32_t pmutab__bisect(const struct pmutab *pt, enum format_section section,
+			uint32_t low, uint32_t high, uint32_t value)
+{
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2;
+
+		if (core_cell(pt, section, middle) < value)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: MIT
+/* Tables and their PMUs, which are plain data: nothing here decodes a block. */
+#include "core.h"
+
+static uint32_t table_cell(const struct pmutab *pt, uint32_t index,
+			   enum format_table cell)
+{
+	return core_cell(pt, SECTION_TABLES, index * TABLE_CELLS + cell);
+}
+
+int pmutab_table_at(struct pmutab *pt, unsigned int index,
+		    struct pmutab_table *table)
+{
+	if (!pt || !table)
+		return PMUTAB_EINVAL;
+	if (index >= core_rows(pt, SECTION_TABLES, TABLE_CELLS))
+		return PMUTAB_ENOENT;
+	table->pt = pt;
+	table->name = core_string(pt, SECTION_TABLES,
+				  index * TABLE_CELLS + TABLE_NAME);
+	table->index = index;
+	table->flags = table_cell(pt, index, TABLE_FLAGS);
+	table->span = table_cell(pt, index, TABLE_SPAN);
+	table->member = table_cell(pt, index, TABLE_MEMBER);
+	table->set_size = table_cell(pt, index, TABLE_SET_SIZE);
+	table->bitmap = table_cell(pt, index, TABLE_BITMAP);
+	return table->name ? 0 : PMUTAB_ECORRUPT;
+}
+
+int pmutab_table_find(struct pmutab *pt, const char *name,
+		      struct pmutab_table *table)
+{
+	unsigned int index = 0, alike = CELL_BAD;
+	int err;
+
+	if (!name)
+		return PMUTAB_EINVAL;
+	for (; !(err = pmutab_table_at(pt, index, table)); index++) {
+		if (ascii_equal(table->name, name))
+			return 0;
+		if (alike == CELL_BAD && !ascii_fold_compare(table->name, name))
+			alike = index;
+	}
+	return err == PMUTAB_ENOENT ? pmutab_table_at(pt, alike, table) : err;
+}
+
+int pmutab_table_common(struct pmutab *pt, struct pmutab_table *table)
+{
+	unsigned int index = 0;
+
+	/* Past the last table the flags read as all ones. */
+	while (pt &&
+	       !(table_cell(pt, index, TABLE_FLAGS) & PMUTAB_TABLE_COMMON))
+		index++;
+	return pmutab_table_at(pt, index, table);
+}
+
+/* The next PMU from row *@at on that has records of @kind, and their count. */
+static int table_next_pmu(const struct pmutab_table *table,
+			  enum pmutab_kind kind, uint32_t *at, const char **pmu)
+{
+	const struct pmutab *pt;
+
+	if (!table || !table->pt || !pmu || (unsigned int)kind >= FORMAT_KINDS)
+		return PMUTAB_EINVAL;
+	pt = table->pt;
+	while (*at < table_cell(pt, table->index, TABLE_PMU_COUNT)) {
+		uint32_t row =
+			table_cell(pt, table->index, TABLE_PMU_FIRST) + (*at)++;
+		uint32_t records = core_cell(pt, SECTION_PMUS,
+					     row * PMU_CELLS + PMU_RECORDS);
+
+		*pmu = core_string(pt, SECTION_PMUS,
+				   row * PMU_CELLS + PMU_NAME);
+		if (!*pmu || records == CELL_BAD)
+			return PMUTAB_ECORRUPT;
+		if (records % FORMAT_KINDS == (uint32_t)kind)
+			return (int)(records / FORMAT_KINDS);
+	}
+	return PMUTAB_ENOENT;
+}
+
+int pmutab_table_pmu(const struct pmutab_table *table, enum pmutab_kind kind,
+		     unsigned int index, const char **pmu)
+{
+	uint32_t at = 0;
+	int count;
+
+	do
+		count = table_next_pmu(table, kind, &at, pmu);
+	while (count >= 0 && index--);
+	return count;
+}
+
+int pmutab_table_count(const struct pmutab_table *table, enum pmutab_kind kind,
+		       const char *pmu)
+{
+	const char *name;
+	uint32_t at = 0;
+	int count, sum = 0;
+
+	while ((count = table_next_pmu(table, kind, &at, &name)) >= 0) {
+		if (!pmu || kind == PMUTAB_GROUP || ascii_equal(pmu, name))
+			sum += count;
+		if (sum > FORMAT_IMAGE_MAX)
+			return PMUTAB_ECORRUPT;
+	}
+	return count == PMUTAB_ENOENT ? sum : count;
+}

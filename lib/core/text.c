@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: MIT
+/* Descriptions: from a record's reference to the text in its own block. */
+#include "core.h"
+
+struct text_place {
+	uint32_t block;
+	uint32_t at;
+};
+
+/* Set @number to that of the record's short or long text, or to 0 for none. */
+static int text_number(const struct pmutab_record *rec, unsigned int is_long,
+		       uint32_t *number)
+{
+	uint32_t newest, above[2];
+	struct cursor refs;
+	int err = pmutab__record_column(rec, COLUMN_TEXTS, &refs);
+
+	if (err)
+		return err;
+	newest = cursor_take(&refs);
+	above[0] = newest;
+	above[1] = newest;
+	for (uint32_t i = 0; i <= 2 * rec->row + is_long; i++) {
+		uint32_t code = cursor_take(&refs), step = code - REF_STEP;
+
+		if (code == REF_NEXT)
+			above[i % 2] = newest + 1;
+		else if (code != REF_NONE)
+			above[i % 2] += step % 2 ? ~(step / 2) : step / 2;
+		if (above[i % 2] > newest)
+			newest = above[i % 2];
+		*number = code == REF_NONE ? 0 : above[i % 2];
+	}
+	return 0;
+}
+
+/* The first byte of the text, which is 0 when there is none. */
+static int text_find(const struct pmutab_record *rec, unsigned int is_long,
+		     struct text_place *place)
+{
+	struct pmutab *pt = rec->pt;
+	uint32_t number = 0, index;
+	struct cursor block;
+	const uint8_t *start;
+	int err = text_number(rec, is_long, &number);
+
+	if (err || !number)
+		return err;
+	index = pmutab__bisect(pt, SECTION_TEXT_FIRST, 0,
+			       pt->section[SECTION_TEXT_FIRST].count,
+			       number + 1);
+	if (!index--)
+		return PMUTAB_ECORRUPT;
+	place->block = pt->section[SECTION_FENCES].count + index;
+	err = pmutab__block(pt, STREAM_TEXT, place->block, &block);
+	if (err)
+		return err;
+
+	start = block.at;
+	pmutab__skip(&block, number - core_cell(pt, SECTION_TEXT_FIRST, index),
+		     SKIP_STRINGS);
+	place->at = (uint32_t)(block.at - start);
+	return block.at < block.end ? *block.at : PMUTAB_ECORRUPT;
+}
+
+static int text_put_name(const struct pmutab_record *rec, struct sink *sink)
+{
+	size_t at = sink->length;
+	int err = pmutab__name_read(rec, sink);
+
+	for (; at < sink->length && at < sink->size; at++)
+		sink->buf[at] = (char)ascii_upper((uint8_t)sink->buf[at]);
+	return err;
+}
+
+/* A name may take the fixed buffer, so the block is fetched anew after it. */
+static int text_put(const struct pmutab_record *rec, struct text_place place,
+		    struct sink *sink)
+{
+	for (unsigned int names = 0; names <= TEXT_NAMES_MAX; names++) {
+		const uint8_t *start, *at;
+		struct cursor block;
+		int err = pmutab__block(rec->pt, STREAM_TEXT, place.block,
+					&block);
+
+		if (err)
+			return err;
+		start = block.at + place.at;
+		for (at = start; at < block.end && *at && *at != TEXT_NAME;)
+			at++;
+		if (at == block.end)
+			break;
+		pmutab__put(sink, start, (size_t)(at - start));
+		if (!*at)
+			return 0;
+		place.at = (uint32_t)(at + 1 - block.at);
+		err = text_put_name(rec, sink);
+		if (err)
+			return err;
+	}
+	return PMUTAB_ECORRUPT;
+}
+
+int pmutab__text_read(const struct pmutab_record *rec, enum pmutab_field field,
+		      struct sink *sink)
+{
+	struct text_place place = { 0, 0 }, opening = { 0, 0 };
+	int first = text_find(rec, field == PMUTAB_FIELD_LONG_DESC, &place);
+
+	if (first <= 0)
+		return first;
+	core_trace(rec, field);
+	if (first == TEXT_SHORT) {
+		int err = text_find(rec, 0, &opening);
+
+		if (err > 0)
+			err = text_put(rec, opening, sink);
+		if (err)
+			return err;
+		place.at++;
+	}
+	return text_put(rec, place, sink);
+}
