@@ -280,9 +280,20 @@ struct pmutab_part {
 	uint32_t blocks;
 };
 
-/* What "pmutab-gen -o FILE.c" defines, and libpmutab has linked in. */
+/* What "pmutab-gen -o FILE.c" defines, for a program that compiles FILE.c. */
 extern const unsigned char pmutab_builtin_image[];
 extern const size_t pmutab_builtin_size;
+
+/**
+ * pmutab_builtin() - get the image that libpmutab was built with
+ * @size: set to its size
+ *
+ * Use this rather than the array above when linking libpmutab: a program that
+ * names data of a shared library gets a copy of it, of the size it once had.
+ *
+ * Return: the image, which is static.
+ */
+const void *pmutab_builtin(size_t *size);
 
 /**
  * pmutab_strerror() - describe an error

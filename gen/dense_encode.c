@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The dense encoder. The cheapest parse depends on the codes, and the codes on
+ * the parse, so it goes round a few times.
+ */
+#include "huffman.h"
+
+#define DENSE_ROUNDS 3
+#define DENSE_SEARCH_DEPTH 256
+/* Within a match that has this much to go, no other is looked for. */
+#define DENSE_LONG_MATCH 32
+#define DENSE_LENGTH_MAX ((1U << DENSE_LENGTH_BITS) - 1 + DENSE_MATCH_MIN)
+#define DENSE_NEAR_BITS 12
+/* Only the last round parses every block of a large stream. */
+#define DENSE_TRAINING_BLOCKS 48
+
+/* The cheapest way to reach a position, and the last step of it. */
+struct dense_node {
+	uint32_t cost;
+	uint32_t length; /* 1 for a literal */
+	uint32_t offset; /* of the last match on the way */
+};
+
+/* A symbol of one of the codes, and the plain bits that follow it. */
+struct dense_token {
+	uint16_t symbol;
+	uint8_t code;
+	uint8_t extra_bits;
+	uint32_t extra;
+};
+
+struct dense_parse {
+	struct dense_token *tokens;
+	size_t count;
+};
+
+struct dense_encoder {
+	struct matcher *matcher;
+	struct huffman codes[DENSE_CODES];
+	uint8_t prices[DENSE_CODES][HUFFMAN_SYMBOLS]; /* with the extra bits */
+	uint32_t
+		near[1 << DENSE_NEAR_BITS]; /* for matches too short to chain */
+};
+
+static unsigned int dense_symbol_of(uint32_t value)
+{
+	unsigned int shift = 0;
+
+	while (value >> shift > 63)
+		shift += 4;
+	while (value >> shift > 7)
+		shift++;
+	return 4 * shift + (value >> shift);
+}
+
+/* A symbol that has no word yet is priced as a rare one. */
+static void dense_set_prices(struct dense_encoder *encoder, unsigned int unseen)
+{
+	for (size_t code = 0; code < DENSE_CODES; code++) {
+		unsigned int first = code ? 0 : DENSE_LITERALS;
+
+		for (unsigned int i = 0; i < HUFFMAN_SYMBOLS; i++) {
+			unsigned int bits = encoder->codes[code].bits[i];
+
+			encoder->prices[code][i] =
+				(uint8_t)((bits ? bits : unseen) +
+					  (i < first ? 0
+						     : dense_extra_bits(
+							       i - first)));
+		}
+	}
+}
+
+/* Try a match at each length from @least, but at no long one save its own. */
+static void dense_offer(const struct dense_encoder *encoder,
+			struct dense_node *node, uint32_t offset,
+			uint32_t least, uint32_t most)
+{
+	unsigned int symbol = offset == node->offset ? 0
+						     : dense_symbol_of(offset);
+
+	if (most > DENSE_LENGTH_MAX)
+		most = DENSE_LENGTH_MAX;
+	for (uint32_t length = least; length <= most; length++) {
+		uint32_t cost;
+
+		if (length > DENSE_LONG_MATCH &&
+		    length + DENSE_MATCH_MIN < most)
+			length = most - DENSE_MATCH_MIN;
+		cost = node->cost +
+		       encoder->prices[dense_offset_code(length)][symbol] +
+		       encoder->prices[0][DENSE_LITERALS +
+					  dense_symbol_of(length -
+							  DENSE_MATCH_MIN)];
+		if (cost < node[length].cost)
+			node[length] =
+				(struct dense_node){ cost, length, offset };
+	}
+}
+
+static uint32_t *dense_near(struct dense_encoder *encoder, uint32_t at)
+{
+	const uint8_t *bytes = encoder->matcher->window + at;
+	uint32_t key = bytes[0] | (uint32_t)bytes[1] << 8 |
+		       (uint32_t)bytes[2] << 16;
+
+	return &encoder->near[key * 0x9e3779b1 >> (32 - DENSE_NEAR_BITS)];
+}
+
+/* Offer each match that is longer than the nearer ones. Returns the longest. */
+static uint32_t dense_search_at(struct dense_encoder *encoder,
+				struct dense_node *node, uint32_t at)
+{
+	const struct matcher *matcher = encoder->matcher;
+	const uint8_t *window = matcher->window;
+	uint32_t best = DENSE_MATCH_MIN - 1, from = *dense_near(encoder, at);
+	uint32_t next =
+		at + MATCHER_KEY_SIZE <= matcher->end ? matcher->older[at] : 0;
+
+	if (node->offset)
+		dense_offer(encoder, node, node->offset, DENSE_MATCH_MIN,
+			    matcher_length(matcher, at - node->offset, at));
+
+	for (unsigned int depth = DENSE_SEARCH_DEPTH;
+	     depth && at + best < matcher->end; depth--) {
+		if (from && window[from + best] == window[at + best]) {
+			uint32_t length = matcher_length(matcher, from, at);
+
+			dense_offer(encoder, node, at - from, best + 1, length);
+			best = length > best ? length : best;
+		}
+		if (!next)
+			break;
+		from = next;
+		next = matcher->older[from];
+	}
+	return best;
+}
+
+static void dense_find_path(struct dense_encoder *encoder,
+			    struct dense_node *nodes)
+{
+	const struct matcher *matcher = encoder->matcher;
+	uint32_t reach = 0;
+
+	memset(encoder->near, 0, sizeof(encoder->near));
+	for (uint32_t at = matcher->start; at < matcher->end; at++) {
+		struct dense_node *node = &nodes[at - matcher->start];
+		uint32_t cost =
+			node->cost + encoder->prices[0][matcher->window[at]];
+
+		if (cost < node[1].cost)
+			node[1] = (struct dense_node){ cost, 1, node->offset };
+		if (at + DENSE_MATCH_MIN > matcher->end)
+			continue;
+		if (at + DENSE_LONG_MATCH > reach)
+			reach = at + dense_search_at(encoder, node, at);
+		*dense_near(encoder, at) = at;
+	}
+}
+
+static void dense_add_value(struct dense_parse *parse, unsigned int code,
+			    unsigned int first, uint32_t value)
+{
+	unsigned int symbol = dense_symbol_of(value);
+
+	*ARRAY_PUSH(parse->tokens, parse->count) =
+		(struct dense_token){ (uint16_t)(first + symbol), (uint8_t)code,
+				      (uint8_t)dense_extra_bits(symbol),
+				      value - dense_base(symbol) };
+}
+
+/* The tokens come out last first. */
+static void dense_parse_block(struct dense_encoder *encoder,
+			      const struct buf *raw, struct dense_parse *parse)
+{
+	struct dense_node *nodes = xcalloc(raw->size + 1, sizeof(*nodes));
+
+	for (size_t i = 1; i <= raw->size; i++)
+		nodes[i].cost = UINT32_MAX;
+	matcher_load(encoder->matcher, raw);
+	dense_find_path(encoder, nodes);
+
+	parse->count = 0;
+	for (size_t at = raw->size; at; at -= nodes[at].length) {
+		const struct dense_node *node = &nodes[at];
+		bool repeats = node->offset == nodes[at - node->length].offset;
+
+		if (node->length == 1) {
+			ARRAY_PUSH(parse->tokens, parse->count)->symbol =
+				raw->data[at - 1];
+			continue;
+		}
+		dense_add_value(parse, dense_offset_code(node->length), 0,
+				repeats ? 0 : node->offset);
+		dense_add_value(parse, 0, DENSE_LITERALS,
+				node->length - DENSE_MATCH_MIN);
+	}
+	free(nodes);
+}
+
+/* Parse one block in @stride, and make the codes that suit the result. */
+static void dense_round(struct dense_encoder *encoder,
+			const struct samples *samples, size_t stride,
+			struct dense_parse *parses)
+{
+	memset(encoder->codes, 0, sizeof(encoder->codes));
+	for (size_t i = 0; i < samples->count; i += stride) {
+		struct dense_parse *parse = &parses[i];
+
+		dense_parse_block(encoder, samples->blocks[i], parse);
+		for (size_t k = 0; k < parse->count; k++)
+			encoder->codes[parse->tokens[k].code]
+				.uses[parse->tokens[k].symbol]++;
+	}
+	for (size_t code = 0; code < DENSE_CODES; code++)
+		huffman_build(&encoder->codes[code]);
+	dense_set_prices(encoder, DENSE_CODE_BITS - 2);
+}
+
+static void dense_put_tokens(const struct dense_encoder *encoder,
+			     const struct dense_parse *parse, struct buf *out)
+{
+	uint64_t window = 0;
+	unsigned int bits = 0;
+
+	for (size_t i = parse->count; i--;) {
+		const struct dense_token *token = &parse->tokens[i];
+		const struct huffman *code = &encoder->codes[token->code];
+
+		window = window << code->bits[token->symbol] |
+			 code->words[token->symbol];
+		window = window << token->extra_bits | token->extra;
+		bits += code->bits[token->symbol] + token->extra_bits;
+		for (; bits >= 8; bits -= 8)
+			buf_add_byte(out, window >> (bits - 8) & 0xff);
+	}
+	if (bits)
+		buf_add_byte(out, window << (8 - bits) & 0xff);
+}
+
+void dense_encode(const struct samples *samples, struct matcher *matcher,
+		  struct buf *packed, struct buf *codes)
+{
+	struct dense_encoder *encoder = xcalloc(1, sizeof(*encoder));
+	struct dense_parse *parses = xcalloc(samples->count, sizeof(*parses));
+
+	encoder->matcher = matcher;
+	dense_set_prices(encoder, 6);
+	for (unsigned int round = 1; round < DENSE_ROUNDS; round++)
+		dense_round(encoder, samples,
+			    samples->count / DENSE_TRAINING_BLOCKS + 1, parses);
+	dense_round(encoder, samples, 1, parses);
+
+	for (size_t code = 0; code < DENSE_CODES; code++)
+		huffman_store(&encoder->codes[code], codes);
+	for (size_t i = 0; i < samples->count; i++) {
+		dense_put_tokens(encoder, &parses[i], &packed[i]);
+		free(parses[i].tokens);
+	}
+	free(parses);
+	free(encoder);
+}

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: MIT
+/* Key blocks: where the sorted rows are cut, and the fences between them. */
+#include "columns.h"
+
+/* What a cut costs besides its fence, in bytes of image. */
+#define KEYS_CUT_COST 100
+/* A lookup of a name that was cut may decode two blocks. */
+#define KEYS_SPLIT_COST 1000000
+
+void keys_number_sets(struct span *span)
+{
+	struct tally *sets = &span->sets;
+
+	tally_free(sets);
+	*sets = (struct tally){ 0 };
+	for (size_t i = 0; i < span->row_count; i++)
+		span->rows[i].set = tally_add(sets, &span->rows[i].members,
+					      sizeof(uint64_t));
+	for (size_t i = 0; i < span->hot_name_count; i++)
+		span->hot_names[i].set = tally_add(
+			sets, &span->hot_names[i].members, sizeof(uint64_t));
+
+	tally_rank(sets);
+	for (size_t i = 0; i < span->row_count; i++)
+		span->rows[i].set = sets->ranks[span->rows[i].set];
+	for (size_t i = 0; i < span->hot_name_count; i++)
+		span->hot_names[i].set = sets->ranks[span->hot_names[i].set];
+}
+
+/* How much of @name, case aside, the name before it has. */
+static size_t keys_shared_size(const char *before, const char *name)
+{
+	size_t size = 0;
+
+	while (name[size] && ascii_lower((uint8_t)name[size]) ==
+				     ascii_lower((uint8_t)before[size]))
+		size++;
+	return size;
+}
+
+/* The shortest start of @name that sorts after the name before it. */
+static void keys_make_fence(const char *before, const char *name,
+			    struct buf *fence)
+{
+	size_t shared = keys_shared_size(before, name);
+
+	buf_add(fence, name, shared);
+	buf_add_byte(fence,
+		     name[shared] ? (uint8_t)name[shared] : FENCE_CONTINUES);
+}
+
+/* Set @ends[i] to the bytes of the rows before row i, were they in one block. */
+static void keys_measure(const struct layout *layout, const struct span *span,
+			 uint64_t *ends)
+{
+	struct columns all, sized;
+
+	columns_start(&all, layout, "", 0);
+	for (size_t i = 0; i < span->row_count; i++)
+		columns_add(&all, &span->rows[i]);
+
+	columns_start(&sized, layout, "", 0);
+	for (size_t i = 0; i < span->row_count; i++) {
+		columns_add(&sized, &span->rows[i]);
+		for (size_t k = 0; k < COLUMN_COUNT; k++)
+			ends[i + 1] += all.needed[k] ? sized.bytes[k].size : 0;
+	}
+	columns_finish(&all, NULL);
+	columns_finish(&sized, NULL);
+}
+
+static uint64_t keys_cut_cost(const struct span *span, size_t at)
+{
+	const char *name = span->rows[at].name;
+	size_t shared = at ? keys_shared_size(span->rows[at - 1].name, name)
+			   : 0;
+
+	return KEYS_CUT_COST + (name[shared] ? shared : KEYS_SPLIT_COST);
+}
+
+/* The cheapest cuts that keep each block within its size. */
+static void keys_cut_span(const struct layout *layout, struct span *span)
+{
+	size_t room = layout_block_size(layout, format_stream_of(span->kind)) -
+		      COLUMNS_OVERHEAD;
+	size_t count = span->row_count;
+	uint64_t *ends = xcalloc(count + 1, sizeof(*ends));
+	uint64_t *cost =
+		xcalloc(count + 1, sizeof(*cost)); /* with a cut here */
+	size_t *start = xcalloc(count + 1, sizeof(*start));
+
+	keys_measure(layout, span, ends);
+	for (size_t end = 1; end <= count; end++) {
+		size_t best = end - 1;
+
+		for (size_t at = best; at-- && ends[end] - ends[at] <= room;)
+			if (cost[at] <= cost[best])
+				best = at;
+		start[end] = best;
+		if (end < count)
+			cost[end] = cost[best] + keys_cut_cost(span, end);
+	}
+	for (size_t end = count; end; end = start[end])
+		for (size_t i = start[end]; i < end; i++)
+			span->rows[i].place =
+				PLACE_SORTED + (uint32_t)start[end];
+	free(ends);
+	free(cost);
+	free(start);
+}
+
+void keys_cut(struct layout *layout)
+{
+	for (size_t i = 0; i < layout->span_count; i++)
+		keys_cut_span(layout, &layout->spans[i]);
+}
+
+/* What a row takes in a block where it has no neighbour to lean on. */
+size_t keys_row_size(const struct layout *layout, const struct row *row)
+{
+	struct columns columns;
+	size_t size = 0;
+
+	columns_start(&columns, layout, "", 0);
+	columns_add(&columns, row);
+	for (size_t i = 0; i < COLUMN_COUNT; i++)
+		size += columns.bytes[i].size;
+	columns_finish(&columns, NULL);
+	return size;
+}
+
+static int keys_by_place(const void *left, const void *right)
+{
+	const struct row *a = *(struct row *const *)left;
+	const struct row *b = *(struct row *const *)right;
+
+	return a->place != b->place ? order_of(a->place, b->place)
+				    : (a > b) - (a < b);
+}
+
+/* Returns the newest text, for the next sorted block to go on from. */
+static uint32_t keys_write_block(const struct layout *layout,
+				 struct block *block, uint32_t newest_text)
+{
+	struct columns columns;
+
+	columns_start(&columns, layout, buf_text(&block->fence), newest_text);
+	for (size_t i = 0; i < block->row_count; i++) {
+		columns_add(&columns, block->rows[i]);
+		block->members |= block->rows[i]->members;
+	}
+	columns_finish(&columns, &block->raw);
+	return columns.newest_text;
+}
+
+/* Deal the rows of a span out to new blocks. */
+static void keys_deal_span(struct layout *layout, struct span *span)
+{
+	struct row **order = xcalloc(span->row_count, sizeof(struct row *));
+	struct block *block = NULL;
+
+	for (size_t i = 0; i < span->row_count; i++)
+		order[i] = &span->rows[i];
+	sort_array(order, span->row_count, sizeof(struct row *), keys_by_place);
+
+	span->first_block = (uint32_t)layout->block_count;
+	span->first_sorted = span->first_block;
+	for (size_t i = 0; i < span->row_count; i++) {
+		if (!block || order[i]->place != order[i - 1]->place) {
+			block = layout_add_block(layout,
+						 format_stream_of(span->kind));
+			if (order[i]->place < PLACE_SORTED)
+				span->first_sorted++;
+			else if (i && order[i - 1]->place >= PLACE_SORTED)
+				keys_make_fence(order[i - 1]->name,
+						order[i]->name, &block->fence);
+		}
+		*ARRAY_PUSH(block->rows, block->row_count) = order[i];
+	}
+	free(order);
+}
+
+void keys_write(struct layout *layout)
+{
+	uint32_t newest_text = 0;
+
+	for (size_t i = 0; i < layout->span_count; i++)
+		keys_deal_span(layout, &layout->spans[i]);
+	layout->key_block_count = layout->block_count;
+
+	for (size_t i = 0; i < layout->block_count; i++) {
+		struct block *block = &layout->blocks[i];
+
+		if (block->rows[0]->place < PLACE_SORTED)
+			keys_write_block(layout, block, 0);
+		else
+			newest_text =
+				keys_write_block(layout, block, newest_text);
+	}
+}

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: MIT
+/*
+ * An optimal-parse LZ4 encoder. Every offset costs the same, so all that it
+ * needs at a position is the match that reaches furthest.
+ */
+#include "compress.h"
+
+#define LZ4_SEARCH_DEPTH 512
+/* The format's rules for the end of a block. */
+#define LZ4_LAST_LITERALS 5
+#define LZ4_LAST_MATCH_START 12
+#define LZ4_SEQUENCE_COST 3 /* a token and an offset */
+/* A byte outweighs any number of sequences, and fewer of those decode faster. */
+#define LZ4_BYTE_WEIGHT 1024
+
+struct lz4_node {
+	uint32_t reach; /* the end of the best match that covers this byte */
+	uint32_t offset;
+	uint32_t length; /* of the match to take here, or 0 for a literal */
+	uint32_t literals; /* how many start here */
+	uint32_t cost; /* of the rest of the block */
+};
+
+/* Note the matches that cover the key at @at, and return how far they reach. */
+static uint32_t lz4_search(const struct matcher *matcher, uint32_t at,
+			   struct lz4_node *nodes)
+{
+	const uint8_t *window = matcher->window;
+	uint32_t from = matcher->older[at], reach = 0,
+		 key = format_le32(window + at);
+
+	for (unsigned int depth = LZ4_SEARCH_DEPTH;
+	     depth && from && at - from <= LZ4_OFFSET_MAX;
+	     depth--, from = matcher->older[from]) {
+		uint32_t offset = at - from, start = at, end;
+		struct lz4_node *node;
+
+		if (format_le32(window + from) != key)
+			continue;
+		end = at + matcher_length(matcher, from, at);
+		while (start > matcher->start &&
+		       start - offset > MATCHER_FIRST &&
+		       window[start - 1] == window[start - 1 - offset])
+			start--;
+
+		node = &nodes[start - matcher->start];
+		if (end - matcher->start > node->reach) {
+			node->reach = end - matcher->start;
+			node->offset = offset;
+		}
+		if (end > reach)
+			reach = end;
+		if (end - at > LZ4_BYTE_MAX)
+			break;
+	}
+	return reach;
+}
+
+/*
+ * A match that reaches beyond all those known covers the first byte that they
+ * miss. So search only there, and extend what is found both ways.
+ */
+static void lz4_find_matches(const struct matcher *matcher,
+			     struct lz4_node *nodes)
+{
+	uint32_t size = matcher->end - matcher->start;
+
+	for (uint32_t at = matcher->start;
+	     at + LZ4_MATCH_MIN <= matcher->end;) {
+		uint32_t reach = lz4_search(matcher, at, nodes);
+
+		at = reach ? reach - (LZ4_MATCH_MIN - 1) : at + 1;
+	}
+	for (uint32_t i = 1; i < size; i++)
+		if (nodes[i - 1].reach > nodes[i].reach)
+			nodes[i] = nodes[i - 1];
+}
+
+/* The bytes that follow a token's nibble. */
+static uint32_t lz4_length_size(uint32_t length)
+{
+	return length < LZ4_NIBBLE_MAX
+		       ? 0
+		       : 1 + (length - LZ4_NIBBLE_MAX) / LZ4_BYTE_MAX;
+}
+
+static void lz4_try_match(struct lz4_node *node, uint32_t length)
+{
+	uint32_t size =
+		LZ4_SEQUENCE_COST + lz4_length_size(length - LZ4_MATCH_MIN);
+	uint32_t cost = node[length].cost + size * LZ4_BYTE_WEIGHT + 1;
+
+	if (cost < node->cost) {
+		node->cost = cost;
+		node->length = length;
+		node->literals = 0;
+	}
+}
+
+/*
+ * The rest of a block never costs less from an earlier byte, so a match is cut
+ * short only to save a length byte.
+ */
+static void lz4_choose(struct lz4_node *nodes, uint32_t size)
+{
+	for (uint32_t i = size; i--;) {
+		struct lz4_node *node = &nodes[i];
+		uint32_t length, spare;
+
+		node->literals = node[1].literals + 1;
+		node->cost =
+			node[1].cost +
+			LZ4_BYTE_WEIGHT * (1 + lz4_length_size(node->literals) -
+					   lz4_length_size(node[1].literals));
+		if (i + LZ4_LAST_MATCH_START > size ||
+		    node->reach < i + LZ4_MATCH_MIN)
+			continue;
+
+		length = (uint32_t)min_size(node->reach,
+					    size - LZ4_LAST_LITERALS) -
+			 i;
+		lz4_try_match(node, length);
+		if (length < LZ4_MATCH_MIN + LZ4_NIBBLE_MAX)
+			continue;
+		spare = (length - LZ4_MATCH_MIN - LZ4_NIBBLE_MAX) %
+			LZ4_BYTE_MAX;
+		lz4_try_match(node, length - spare - 1);
+	}
+}
+
+static void lz4_put_length(struct buf *out, uint32_t length)
+{
+	if (length < LZ4_NIBBLE_MAX)
+		return;
+	for (length -= LZ4_NIBBLE_MAX; length >= LZ4_BYTE_MAX;
+	     length -= LZ4_BYTE_MAX)
+		buf_add_byte(out, LZ4_BYTE_MAX);
+	buf_add_byte(out, length);
+}
+
+static void lz4_put_sequences(const struct buf *raw,
+			      const struct lz4_node *nodes, struct buf *out)
+{
+	for (uint32_t at = 0;;) {
+		uint32_t literals = nodes[at].literals;
+		const struct lz4_node *match = &nodes[at + literals];
+		uint32_t length = match->length ? match->length - LZ4_MATCH_MIN
+						: 0;
+
+		buf_add_byte(out,
+			     (unsigned int)(min_size(literals, LZ4_NIBBLE_MAX)
+						    << 4 |
+					    min_size(length, LZ4_NIBBLE_MAX)));
+		lz4_put_length(out, literals);
+		buf_add(out, buf_text(raw) + at, literals);
+		if (!match->length)
+			return;
+		buf_add_byte(out, match->offset & 0xff);
+		buf_add_byte(out, match->offset >> 8);
+		lz4_put_length(out, length);
+		at += literals + match->length;
+	}
+}
+
+void lz4_encode(const struct samples *samples, struct matcher *matcher,
+		struct buf *packed)
+{
+	for (size_t i = 0; i < samples->count; i++) {
+		const struct buf *raw = samples->blocks[i];
+		struct lz4_node *nodes = xcalloc(raw->size + 1, sizeof(*nodes));
+
+		matcher_load(matcher, raw);
+		lz4_find_matches(matcher, nodes);
+		lz4_choose(nodes, (uint32_t)raw->size);
+		lz4_put_sequences(raw, nodes, &packed[i]);
+		free(nodes);
+	}
+}

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: MIT
+/* The pool of plain strings, with equal strings and equal endings folded. */
+#include "pool.h"
+
+uint32_t pool_string(struct pool *pool, const char *text)
+{
+	uint32_t id = atom_add_text(&pool->strings, text);
+
+	return pool->offsets ? pool->offsets[id] : 0;
+}
+
+/* From the last byte back, so that a string follows those that end with it. */
+static int pool_by_ending(const void *left, const void *right)
+{
+	const struct atom *a = *(const struct atom *const *)left;
+	const struct atom *b = *(const struct atom *const *)right;
+
+	for (uint32_t i = 1; i <= a->size && i <= b->size; i++)
+		if (a->bytes[a->size - i] != b->bytes[b->size - i])
+			return order_of((uint8_t)a->bytes[a->size - i],
+					(uint8_t)b->bytes[b->size - i]);
+	return order_of(b->size, a->size);
+}
+
+static bool pool_ends_with(const struct atom *whole, const struct atom *end)
+{
+	return whole->size >= end->size &&
+	       !strcmp(whole->bytes + whole->size - end->size, end->bytes);
+}
+
+void pool_write(struct pool *pool, struct buf *out)
+{
+	const struct atom **order;
+	size_t count;
+
+	/* The pool is never empty, and so always ends with a NUL. */
+	pool_string(pool, "");
+	count = pool->strings.count;
+	order = xcalloc(count, sizeof(struct atom *));
+	for (size_t i = 0; i < count; i++)
+		order[i] = &pool->strings.items[i];
+	sort_array(order, count, sizeof(struct atom *), pool_by_ending);
+
+	pool->offsets = xcalloc(count, sizeof(*pool->offsets));
+	for (size_t i = 0; i < count; i++) {
+		if (!i || !pool_ends_with(order[i - 1], order[i]))
+			buf_add(out, order[i]->bytes, order[i]->size + 1);
+		pool->offsets[order[i] - pool->strings.items] =
+			(uint32_t)out->size - 1 - order[i]->size;
+	}
+	free(order);
+}
+
+void pool_free(struct pool *pool)
+{
+	atoms_free(&pool->strings);
+	free(pool->offsets);
+}

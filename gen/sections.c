@@ -1,0 +1,282 @@
+// SPDX-License-Identifier: MIT
+/* The content of each section of an image. */
+#include "pool.h"
+#include "sections.h"
+
+struct filler {
+	const struct layout *layout;
+	struct section *sections;
+	struct pool pool;
+	size_t bit_count;
+};
+
+static void fill_row(struct filler *filler, enum format_section index,
+		     const uint32_t *cells, size_t count)
+{
+	struct section *section = &filler->sections[index];
+
+	for (size_t i = 0; i < count; i++)
+		*ARRAY_PUSH(section->cells, section->cell_count) = cells[i];
+}
+
+static void fill_cell(struct filler *filler, enum format_section index,
+		      size_t value)
+{
+	uint32_t cell = (uint32_t)value;
+
+	fill_row(filler, index, &cell, 1);
+}
+
+static uint32_t fill_rows(const struct filler *filler,
+			  enum format_section index, size_t cells)
+{
+	return (uint32_t)(filler->sections[index].cell_count / cells);
+}
+
+static void fill_bit(struct filler *filler, bool set)
+{
+	struct buf *bits = &filler->sections[SECTION_BITS].bytes;
+
+	if (filler->bit_count % 8 == 0)
+		buf_add_byte(bits, 0);
+	bits->data[bits->size - 1] |= (uint8_t)(set << filler->bit_count++ % 8);
+}
+
+static uint32_t fill_first_block(const struct layout *layout, size_t span)
+{
+	return span < layout->span_count ? layout->spans[span].first_block
+					 : (uint32_t)layout->key_block_count;
+}
+
+/* The bitmap starts no lower than its first block, so its base is not negative. */
+static uint32_t fill_bitmap(struct filler *filler,
+			    const struct layout_table *table)
+{
+	const struct layout *layout = filler->layout;
+	uint32_t first = fill_first_block(layout, table->span);
+	uint32_t end = fill_first_block(layout, table->span + FORMAT_KINDS);
+
+	while (filler->bit_count < first)
+		fill_bit(filler, false);
+	for (uint32_t i = first; i < end; i++)
+		fill_bit(filler,
+			 layout->blocks[i].members >> table->member & 1);
+	return (uint32_t)filler->bit_count - end;
+}
+
+struct fill_pmu {
+	const char *name;
+	uint32_t kind;
+	uint32_t count;
+};
+
+static int fill_by_pmu(const void *left, const void *right)
+{
+	const struct fill_pmu *a = left, *b = right;
+
+	return a->kind != b->kind ? order_of(a->kind, b->kind)
+				  : strcmp(a->name, b->name);
+}
+
+static void fill_pmus(struct filler *filler, const struct model_table *table)
+{
+	struct fill_pmu *pmus = NULL;
+	struct atoms seen = { 0 };
+	size_t count = 0;
+
+	for (size_t i = 0; i < table->record_count; i++) {
+		const struct model_record *record = &table->records[i];
+		uint32_t key[2] = { record->kind,
+				    record->field[PMUTAB_FIELD_PMU] };
+		uint32_t id = atom_add(&seen, key, sizeof(key));
+
+		if (!pmus || id == count)
+			*ARRAY_PUSH(pmus, count) = (struct fill_pmu){
+				model_text(filler->layout->model, key[1]),
+				key[0], 0
+			};
+		pmus[id].count++;
+	}
+	sort_array(pmus, count, sizeof(*pmus), fill_by_pmu);
+	for (size_t i = 0; i < count; i++) {
+		uint32_t row[PMU_CELLS] = {
+			[PMU_NAME] = pool_string(&filler->pool, pmus[i].name),
+			[PMU_RECORDS] =
+				pmus[i].count * FORMAT_KINDS + pmus[i].kind,
+		};
+
+		fill_row(filler, SECTION_PMUS, row, PMU_CELLS);
+	}
+	atoms_free(&seen);
+	free(pmus);
+}
+
+static void fill_table(struct filler *filler, const struct layout_table *table)
+{
+	uint32_t row[TABLE_CELLS] = {
+		[TABLE_NAME] = pool_string(&filler->pool, table->name),
+		[TABLE_FLAGS] = table->source->flags,
+		[TABLE_SPAN] = table->span,
+		[TABLE_MEMBER] = table->member,
+		[TABLE_SET_SIZE] =
+			filler->layout->spans[table->span].table_count,
+		[TABLE_BITMAP] = fill_bitmap(filler, table),
+		[TABLE_PMU_FIRST] = fill_rows(filler, SECTION_PMUS, PMU_CELLS),
+	};
+
+	fill_pmus(filler, table->source);
+	row[TABLE_PMU_COUNT] = fill_rows(filler, SECTION_PMUS, PMU_CELLS) -
+			       row[TABLE_PMU_FIRST];
+	fill_row(filler, SECTION_TABLES, row, TABLE_CELLS);
+}
+
+static void fill_mapping(struct filler *filler,
+			 const struct model_mapping *mapping)
+{
+	const struct layout *layout = filler->layout;
+	uint32_t row[MAPPING_CELLS] = { 0 };
+
+	row[MAPPING_ARCH] = pool_string(
+		&filler->pool, model_text(layout->model, mapping->arch));
+	row[MAPPING_PATTERN] = pool_string(
+		&filler->pool, model_text(layout->model, mapping->pattern));
+	row[MAPPING_RULE] = mapping->rule * 2 + mapping->fallback;
+	while (layout->tables[row[MAPPING_TABLE]].source->name !=
+	       mapping->table)
+		row[MAPPING_TABLE]++;
+	fill_row(filler, SECTION_MAPPINGS, row, MAPPING_CELLS);
+}
+
+static void fill_span(struct filler *filler, const struct span *span)
+{
+	uint32_t row[SPAN_CELLS] = {
+		[SPAN_BLOCK] = span->first_block,
+		[SPAN_SORTED] = span->first_sorted,
+		[SPAN_HOT] = fill_rows(filler, SECTION_HOT, HOT_CELLS),
+		[SPAN_SETS] =
+			(uint32_t)filler->sections[SECTION_BITS].bytes.size,
+	};
+
+	fill_row(filler, SECTION_SPANS, row, SPAN_CELLS);
+	filler->bit_count = (size_t)row[SPAN_SETS] * 8;
+	for (size_t i = 0; i < span->sets.count; i++) {
+		uint64_t members;
+
+		memcpy(&members, tally_at(&span->sets, i)->bytes,
+		       sizeof(members));
+		for (uint32_t k = 0; k < span->table_count; k++)
+			fill_bit(filler, members >> k & 1);
+	}
+
+	for (size_t i = 0; i < span->hot_name_count; i++) {
+		const struct hot_name *name = &span->hot_names[i];
+		uint32_t hot[HOT_CELLS] = {
+			[HOT_SET] = name->set,
+			[HOT_BLOCK] = span->first_block + name->place,
+		};
+
+		fill_cell(filler, SECTION_HOT_HASHES, name->hash);
+		fill_row(filler, SECTION_HOT, hot, HOT_CELLS);
+	}
+}
+
+static void fill_attrs(struct filler *filler)
+{
+	const struct layout *layout = filler->layout;
+	struct buf *attrs = &filler->sections[SECTION_ATTRS].bytes;
+
+	for (size_t i = 0; i < layout->pieces.count; i++) {
+		const char *piece = tally_at(&layout->pieces, i)->bytes;
+		uint32_t row[PIECE_CELLS] = {
+			[PIECE_TEXT] = pool_string(&filler->pool, piece + 2),
+			[PIECE_STYLE] = (uint32_t)piece[0]
+						<< PIECE_FIELD_SHIFT |
+					(uint8_t)piece[1],
+		};
+
+		fill_row(filler, SECTION_PIECES, row, PIECE_CELLS);
+	}
+	for (size_t i = 0; i < layout->attrs.count; i++) {
+		const struct atom *attr = tally_at(&layout->attrs, i);
+		uint32_t id;
+
+		fill_cell(filler, SECTION_ATTR_AT, attrs->size);
+		for (size_t at = 0; at < attr->size; at += sizeof(id)) {
+			memcpy(&id, attr->bytes + at, sizeof(id));
+			buf_add_varint(attrs, layout->pieces.ranks[id]);
+		}
+	}
+	fill_cell(filler, SECTION_ATTR_AT, attrs->size);
+}
+
+static void fill_blocks(struct filler *filler)
+{
+	const struct layout *layout = filler->layout;
+	struct buf *bytes = &filler->sections[SECTION_BLOCKS].bytes;
+
+	for (size_t i = 0; i < layout->block_count; i++) {
+		const struct block *block = &layout->blocks[i];
+		const struct buf *kept = block->packed.size ? &block->packed
+							    : &block->raw;
+
+		if (block->stream == STREAM_TEXT)
+			fill_cell(filler, SECTION_TEXT_FIRST,
+				  block->first_text);
+		else
+			fill_cell(filler, SECTION_FENCES,
+				  pool_string(&filler->pool,
+					      buf_text(&block->fence)));
+		fill_cell(filler, SECTION_BLOCK_AT, bytes->size);
+		fill_cell(filler, SECTION_BLOCK_SIZE, block->raw.size);
+		buf_add(bytes, kept->data, kept->size);
+	}
+	fill_cell(filler, SECTION_BLOCK_AT, bytes->size);
+
+	for (size_t i = 0; i < STREAM_COUNT; i++) {
+		buf_add(&filler->sections[SECTION_DICT + i].bytes,
+			layout->dicts[i].data, layout->dicts[i].size);
+		buf_add(&filler->sections[SECTION_CODES + i].bytes,
+			layout->codes[i].data, layout->codes[i].size);
+	}
+}
+
+static void fill_all(struct filler *filler)
+{
+	const struct layout *layout = filler->layout;
+	const struct span end = { .first_block =
+					  (uint32_t)layout->key_block_count };
+
+	filler->bit_count = 0;
+	for (size_t i = 0; i < layout->span_count; i++)
+		fill_span(filler, &layout->spans[i]);
+	fill_span(filler, &end);
+	for (size_t i = 0; i < layout->table_count; i++)
+		fill_table(filler, &layout->tables[i]);
+	for (size_t i = 0; i < layout->model->mapping_count; i++)
+		fill_mapping(filler, &layout->model->mappings[i]);
+	fill_attrs(filler);
+	fill_blocks(filler);
+}
+
+/* As in an assembler, the first pass finds the strings that the second uses. */
+void sections_fill(const struct layout *layout,
+		   struct section sections[SECTION_COUNT])
+{
+	struct filler filler = { .layout = layout, .sections = sections };
+
+	memset(sections, 0, SECTION_COUNT * sizeof(*sections));
+	fill_all(&filler);
+	sections_free(sections);
+	pool_write(&filler.pool, &sections[SECTION_STRINGS].bytes);
+	fill_all(&filler);
+	pool_free(&filler.pool);
+}
+
+void sections_free(struct section sections[SECTION_COUNT])
+{
+	for (size_t i = 0; i < SECTION_COUNT; i++) {
+		free(sections[i].cells);
+		buf_free(&sections[i].bytes);
+		sections[i] = (struct section){ 0 };
+	}
+}
