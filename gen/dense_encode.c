@@ -40,6 +40,8 @@ struct dense_encoder {
 	uint8_t prices[DENSE_CODES][HUFFMAN_SYMBOLS]; /* with the extra bits */
 	uint32_t
 		near[1 << DENSE_NEAR_BITS]; /* for matches too short to chain */
+	uint32_t reach; /* the end of the last search's longest match */
+	uint32_t reach_offset;
 };
 
 static unsigned int dense_symbol_of(uint32_t value)
@@ -107,9 +109,9 @@ static uint32_t *dense_near(struct dense_encoder *encoder, uint32_t at)
 	return &encoder->near[key * 0x9e3779b1 >> (32 - DENSE_NEAR_BITS)];
 }
 
-/* Offer each match that is longer than the nearer ones. Returns the longest. */
-static uint32_t dense_search_at(struct dense_encoder *encoder,
-				struct dense_node *node, uint32_t at)
+/* Offer each match that is longer than the nearer ones, and note the longest. */
+static void dense_search_at(struct dense_encoder *encoder,
+			    struct dense_node *node, uint32_t at)
 {
 	const struct matcher *matcher = encoder->matcher;
 	const uint8_t *window = matcher->window;
@@ -126,23 +128,27 @@ static uint32_t dense_search_at(struct dense_encoder *encoder,
 		if (from && window[from + best] == window[at + best]) {
 			uint32_t length = matcher_length(matcher, from, at);
 
-			dense_offer(encoder, node, at - from, best + 1, length);
-			best = length > best ? length : best;
+			if (length > best) {
+				dense_offer(encoder, node, at - from, best + 1,
+					    length);
+				best = length;
+				encoder->reach = at + length;
+				encoder->reach_offset = at - from;
+			}
 		}
 		if (!next)
 			break;
 		from = next;
 		next = matcher->older[from];
 	}
-	return best;
 }
 
 static void dense_find_path(struct dense_encoder *encoder,
 			    struct dense_node *nodes)
 {
 	const struct matcher *matcher = encoder->matcher;
-	uint32_t reach = 0;
 
+	encoder->reach = 0;
 	memset(encoder->near, 0, sizeof(encoder->near));
 	for (uint32_t at = matcher->start; at < matcher->end; at++) {
 		struct dense_node *node = &nodes[at - matcher->start];
@@ -153,8 +159,11 @@ static void dense_find_path(struct dense_encoder *encoder,
 			node[1] = (struct dense_node){ cost, 1, node->offset };
 		if (at + DENSE_MATCH_MIN > matcher->end)
 			continue;
-		if (at + DENSE_LONG_MATCH > reach)
-			reach = at + dense_search_at(encoder, node, at);
+		if (at + DENSE_LONG_MATCH > encoder->reach)
+			dense_search_at(encoder, node, at);
+		else
+			dense_offer(encoder, node, encoder->reach_offset,
+				    encoder->reach - at, encoder->reach - at);
 		*dense_near(encoder, at) = at;
 	}
 }

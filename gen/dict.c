@@ -6,9 +6,9 @@
  */
 #include "compress.h"
 
-#define DICT_GRAM 8
+#define DICT_GRAM 6
 #define DICT_SEGMENT 128
-#define DICT_STRIDE (DICT_SEGMENT / 4)
+#define DICT_STRIDE (DICT_SEGMENT / 2)
 
 struct dict_gram {
 	uint32_t worth;
@@ -150,7 +150,7 @@ void dict_train(const struct samples *samples, size_t size, struct buf *dict)
 	uint8_t *bytes = xcalloc(size, 1);
 	size_t unused;
 
-	while ((size_t)1 << trainer.hash_bits < samples->size / 2)
+	while ((size_t)1 << trainer.hash_bits < samples->size / 8)
 		trainer.hash_bits++;
 	trainer.grams =
 		xcalloc((size_t)1 << trainer.hash_bits, sizeof(*trainer.grams));

@@ -5,7 +5,7 @@
  */
 #include "compress.h"
 
-#define LZ4_SEARCH_DEPTH 512
+#define LZ4_SEARCH_DEPTH 128
 /* The format's rules for the end of a block. */
 #define LZ4_LAST_LITERALS 5
 #define LZ4_LAST_MATCH_START 12
