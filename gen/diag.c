@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Errors and warnings, as "file:line:column: cause" on standard error. */
 #include "diag.h"
+#include "utf8.h"
 
 #define DIAG_CAUSE_SIZE 1024
 
@@ -22,11 +23,16 @@ void diag_start(FILE *stream, bool strict)
 /* Messages quote the input, which must not get to steer a terminal. */
 static void diag_add_escaped(struct buf *line, const char *text)
 {
-	for (const uint8_t *at = (const uint8_t *)text; *at; at++) {
-		if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
-			buf_printf(line, "\\u%04x", *++at);
-		else if (*at < ' ' || *at == 0x7f)
+	const uint8_t *at = (const uint8_t *)text, *good = at;
+
+	for (; *at; at++) {
+		if (at >= good)
+			good = at + utf8_span((const char *)at,
+					      strlen((const char *)at));
+		if (at == good || *at < ' ' || *at == 0x7f)
 			buf_printf(line, "\\x%02x", *at);
+		else if (at[0] == 0xc2 && at[1] < 0xa0)
+			buf_printf(line, "\\u%04x", *++at);
 		else
 			buf_add_byte(line, *at);
 	}

@@ -2,6 +2,7 @@
 /* Mapfiles: which CPU id selects which table. */
 #include "csv.h"
 #include "mapfile.h"
+#include "rules.h"
 
 enum mapfile_column {
 	MAPFILE_PATTERN,
@@ -87,7 +88,7 @@ static bool mapfile_check_pattern(struct csv *csv, enum pmutab_rule rule)
 	}
 	pmutab_pattern_match(cell->text, "", &at);
 	source_error(csv->source, cell->at + min_size(at, strlen(cell->text)),
-		     "%s", pattern_fault(err));
+		     "%s", rules_pattern_fault(err));
 	return false;
 }
 

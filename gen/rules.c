@@ -174,6 +174,13 @@ static void rules_grouping(const struct entry *entry, enum entry_key key,
 	rules_choice(entry, key, rules_groupings, out);
 }
 
+const char *rules_pattern_fault(int err)
+{
+	if (err == PMUTAB_ELIMIT)
+		return "the pattern is beyond the limit on length, nesting or repeats";
+	return "a malformed pattern; expected a POSIX extended regular expression";
+}
+
 static void rules_pattern(const struct entry *entry, enum entry_key key,
 			  struct buf *out)
 {
@@ -181,7 +188,7 @@ static void rules_pattern(const struct entry *entry, enum entry_key key,
 	int err = pmutab_pattern_match(entry_text(entry, key), "", &at);
 
 	if (err < 0)
-		entry_error_within(entry, key, at, pattern_fault(err));
+		entry_error_within(entry, key, at, rules_pattern_fault(err));
 	rules_as_written(entry, key, out);
 }
 
@@ -218,13 +225,21 @@ static size_t rules_desc_size(const char *text)
 	return size;
 }
 
+/* To perf a key such as "PEBS" is set even when it is "0". */
+static bool rules_is_set(const struct entry *entry, enum entry_key key)
+{
+	return entry_has(entry, key) &&
+	       (entry->value[key].type != JSON_BOOLEAN ||
+		*entry_text(entry, key) != '0');
+}
+
 static void rules_add_notes(const struct entry *entry, struct buf *out)
 {
 	const char *brief = entry_text(entry, KEY_BRIEF_DESCRIPTION);
 	bool has_errata = entry_has(entry, KEY_ERRATA);
 	struct entry_number pebs;
 
-	if (entry_has(entry, KEY_DATA_LA)) {
+	if (rules_is_set(entry, KEY_DATA_LA)) {
 		buf_add_text(out, "  Supports address when precise");
 		buf_add_text(out, has_errata ? "." : "");
 	}
@@ -232,7 +247,8 @@ static void rules_add_notes(const struct entry *entry, struct buf *out)
 		buf_add_text(out, "  Spec update: ");
 		buf_add_text(out, entry_text(entry, KEY_ERRATA));
 	}
-	if (entry_number(entry, KEY_PEBS, &pebs) && rules_desc_size(brief) &&
+	if (rules_is_set(entry, KEY_PEBS) &&
+	    entry_number(entry, KEY_PEBS, &pebs) && rules_desc_size(brief) &&
 	    !strstr(brief, "(Precise Event)"))
 		buf_add_text(out, pebs.value == 2 ? " (Must be precise)"
 						  : " (Precise event)");

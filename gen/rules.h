@@ -43,5 +43,7 @@ uint32_t rules_topic(struct rules *rules, const char *file_name);
 bool rules_is_group_file(const char *file_name);
 /* The flags that follow from a table's name. */
 uint32_t rules_table_flags(const char *table);
+/* What an error of pmutab_pattern_match() says of the pattern. */
+const char *rules_pattern_fault(int err);
 
 #endif /* GEN_RULES_H */

@@ -4,6 +4,7 @@
 #define GEN_SOURCE_H
 
 #include "diag.h"
+#include "utf8.h"
 
 #define SOURCE_SIZE_MAX ((size_t)64 << 20)
 
@@ -35,12 +36,5 @@ void source_error(struct source *source, size_t at, const char *format, ...)
 	port_printf(3, 4);
 void source_warning(struct source *source, size_t at, const char *format, ...)
 	port_printf(3, 4);
-
-/* How many bytes at the start of @text are UTF-8 and not NUL. */
-size_t utf8_span(const char *text, size_t size);
-/* Why @name cannot name a record, a PMU or a table: "is empty". Or NULL. */
-const char *name_fault(const char *name);
-/* What an error of pmutab_pattern_match() says of the pattern. */
-const char *pattern_fault(int err);
 
 #endif /* GEN_SOURCE_H */
