@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: MIT
+/* Seeded blocks of many textures, with a dictionary, and their encoded form. */
+#include "both.h"
+#include "stream.h"
+
+/* Append a stretch of noise, of one byte, of words, or a copy of @other's. */
+static void add_stretch(struct buf *block, const struct buf *other,
+			uint64_t *state)
+{
+	static const char *const words[] = { "Counts ", "the ", "cycles ",
+					     "retired", ". ",	"event=0x" };
+	unsigned int texture = test_random(state) % 6,
+		     byte = test_random(state);
+	size_t length = 1 + test_random(state) % (byte % 8 ? 24 : 600);
+	size_t from = other->size ? test_random(state) % other->size : 0;
+
+	while (length--) {
+		if (texture == 0)
+			buf_add_byte(block, test_random(state));
+		else if (texture == 1)
+			buf_add_byte(block, byte);
+		else if (texture > 2 && from < other->size)
+			buf_add_byte(block, other->data[from++]);
+		else if (length % 4 == 0)
+			buf_add_text(
+				block,
+				words[test_random(state) % ARRAY_SIZE(words)]);
+	}
+}
+
+static struct samples samples_of(struct stream *stream, size_t count,
+				 const struct buf **blocks)
+{
+	struct samples samples = { blocks, count, 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		blocks[i] = &stream->raw[i];
+		samples.size += blocks[i]->size;
+	}
+	return samples;
+}
+
+void stream_random(struct stream *stream, uint64_t seed, size_t largest)
+{
+	static const size_t dict_sizes[] = { 0, 5, 100, 1000, 57344 };
+	size_t dict_size = dict_sizes[seed % ARRAY_SIZE(dict_sizes)];
+	const struct buf *blocks[STREAM_BLOCKS];
+	struct samples samples;
+
+	*stream = (struct stream){ 0 };
+	test_context("seed %u", (unsigned int)seed);
+	for (size_t i = 0; i < STREAM_BLOCKS; i++) {
+		/* LZ4 has rules of its own for the last twelve bytes. */
+		size_t size = 1 + test_random(&seed) % (i % 3 ? largest : 20);
+
+		while (stream->raw[i].size < size)
+			add_stretch(&stream->raw[i],
+				    &stream->raw[test_random(&seed) % (i + 1)],
+				    &seed);
+		buf_cut(&stream->raw[i], size);
+	}
+	samples = samples_of(stream, STREAM_BLOCKS, blocks);
+	dict_train(&samples, dict_size, &stream->dict);
+	EXPECT_LE(stream->dict.size, dict_size);
+}
+
+void stream_encode(struct stream *stream, size_t count, enum pmutab_codec codec)
+{
+	const struct buf *blocks[STREAM_BLOCKS];
+	struct samples samples = samples_of(stream, count, blocks);
+	struct matcher matcher;
+	size_t largest = 0;
+
+	for (size_t i = 0; i < count; i++)
+		largest = max_size(largest, blocks[i]->size);
+	buf_add(&stream->dict, "", 0);
+	matcher_init(&matcher, &stream->dict, largest);
+	if (codec == PMUTAB_CODEC_LZ4)
+		lz4_encode(&samples, &matcher, stream->packed);
+	else
+		dense_encode(&samples, &matcher, stream->packed,
+			     &stream->codes);
+	matcher_free(&matcher);
+}
+
+void stream_free(struct stream *stream)
+{
+	for (size_t i = 0; i < STREAM_BLOCKS; i++) {
+		buf_free(&stream->raw[i]);
+		buf_free(&stream->packed[i]);
+	}
+	buf_free(&stream->dict);
+	buf_free(&stream->codes);
+}
+
+struct codec_job stream_job(const struct stream *stream, size_t index)
+{
+	return (struct codec_job){
+		.in = stream->packed[index].data,
+		.in_size = (uint32_t)stream->packed[index].size,
+		.out_size = (uint32_t)stream->raw[index].size,
+		.dict = stream->dict.data,
+		.dict_size = (uint32_t)stream->dict.size,
+		.codes = stream->codes.data,
+		.codes_size = (uint32_t)stream->codes.size,
+	};
+}
+
+void stream_check(const struct stream *stream, size_t index,
+		  enum pmutab_codec codec)
+{
+	struct codec_job job = stream_job(stream, index);
+
+	job.out = xcalloc(job.out_size, 1);
+	if (!EXPECT_EQ(0, both_decode(codec, &job)) ||
+	    !EXPECT_MEMEQ(stream->raw[index].data, job.out, job.out_size))
+		test_log("%s, block %zu", pmutab_codec_name(codec), index);
+	free(job.out);
+}
