@@ -17,7 +17,7 @@ struct baseline_event {
  * perf points at every field of a record on each probe, which means walking
  * over all but the last.
  */
-void baseline_unpack(const char *record, struct baseline_event *event);
+void baseline_unpack(const char *at, struct baseline_event *event);
 
 static inline const char *baseline_search(
 	const struct baseline_table *table, const char *pmu, const char *name,

@@ -13,9 +13,13 @@ FUZZ ?= $(FUZZ_ALL)
 FUZZ_CFLAGS := $(BASE_CFLAGS) -O1 -g -D'CLI_COMMANDS=$(CLI_COMMANDS)' \
 	$(call sanitize,fuzzer-no-link$(comma)address$(comma)undefined)
 
-# A target links what it needs of the whole product and of this folder.
+# A target links what it needs of the product and of the tests' helpers.
 FUZZ_SHARED := $(filter-out %/main.c selftests/fuzz/fuzz_%,\
-	$(LIB_SRCS) $(GEN_SRCS) $(CLI_SRCS) $(call sources,selftests/fuzz))
+	$(LIB_SRCS) $(GEN_SRCS) $(CLI_SRCS) $(call sources,selftests/fuzz)) \
+	selftests/harness.c selftests/harness_libc.c \
+	selftests/core/sample.c selftests/core/oracle.c \
+	selftests/codec/variant_fast.c selftests/codec/variant_small.c \
+	selftests/damage/exercise.c
 
 $(O)/stamps/fuzz: STAMP = \
 	$(call stamp_text,$(FUZZ_CC) $(FUZZ_CFLAGS) $(FUZZ_SHARED))

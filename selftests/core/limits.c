@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: MIT
+/* Records and tables that are larger than a block, or than a narrow offset. */
+#include <stdio.h>
+
+#include "oracle.h"
+#include "reader.h"
+
+/* Build @model with each codec, check the image, and free @model. */
+static void check_and_free(struct model *model, uint32_t block_size)
+{
+	for (int codec = 0; codec < CODEC_COUNT && !test_failed(); codec++) {
+		struct build_options options =
+			sample_options(codec, block_size);
+		struct buf image = { 0 };
+
+		if (!mode_is_built(codec, false))
+			continue;
+		test_context("%s", pmutab_codec_name(codec));
+		if (EXPECT_TRUE(build_image(model, &options, &image)))
+			oracle_check_image(&image, model, false);
+		else
+			test_log("%s", sample_reports.message);
+		buf_free(&image);
+	}
+	model_free(model);
+}
+
+static void set_long(struct model *model, struct model_record *record,
+		     enum pmutab_field field, size_t length)
+{
+	struct buf text = { 0 };
+	uint64_t state = field;
+
+	while (text.size < length)
+		buf_printf(&text, "term%u=0x%x,", (unsigned int)field,
+			   (unsigned int)(test_random(&state) % 4096));
+	buf_cut(&text, length);
+	sample_set(model, record, field, buf_text(&text));
+	buf_free(&text);
+}
+
+/* A record with @fields of @length bytes, between two small ones. */
+static void check_long(enum pmutab_kind kind, const enum pmutab_field *fields,
+		       size_t count, size_t length, uint32_t block_size)
+{
+	struct model_record *record;
+	struct model_table *table;
+	struct model model;
+
+	model_init(&model);
+	table = sample_table(&model, "x/y");
+	record = sample_record(&model, table, kind, "cpu", "a");
+	sample_set(&model, record, PMUTAB_FIELD_DESC, "Before");
+	record = sample_record(&model, table, kind, "cpu", "c");
+	sample_set(&model, record, PMUTAB_FIELD_DESC, "After");
+	record = sample_record(&model, table, kind, "cpu", "b");
+	for (size_t i = 0; i < count; i++)
+		set_long(&model, record, fields[i], length);
+	check_and_free(&model, block_size);
+}
+
+static const enum pmutab_field event_fields[] = { PMUTAB_FIELD_DESC,
+						  PMUTAB_FIELD_ENCODING,
+						  PMUTAB_FIELD_LONG_DESC,
+						  PMUTAB_FIELD_TOPIC };
+static const enum pmutab_field metric_fields[] = { PMUTAB_FIELD_FORMULA,
+						   PMUTAB_FIELD_THRESHOLD,
+						   PMUTAB_FIELD_GROUPS };
+
+TEST(a_record_larger_than_a_block_is_kept_whole)
+{
+	check_long(PMUTAB_EVENT, event_fields, 4, 1000, BUILD_BLOCK_SIZE_MIN);
+	check_long(PMUTAB_METRIC, metric_fields, 3, 9000, 0);
+}
+
+TEST(a_record_over_64_kib_is_kept_whole)
+{
+	check_long(PMUTAB_EVENT, event_fields, 2, 70000, 0);
+	check_long(PMUTAB_METRIC, metric_fields, 2, 66000, 0);
+}
+
+TEST(the_longest_field_is_kept_whole)
+{
+	check_long(PMUTAB_EVENT, event_fields, 1, PMUTAB_FIELD_MAX, 0);
+}
+
+TEST(the_longest_names_are_kept_whole)
+{
+	char name[PMUTAB_NAME_MAX + 1] = { 0 }, pmu[sizeof(name)];
+	struct model_table *table;
+	struct model model;
+
+	model_init(&model);
+	memset(name, 'n', PMUTAB_NAME_MAX);
+	memcpy(pmu, name, sizeof(pmu));
+	table = sample_table(&model, name);
+	for (char last = 'a'; last < 'k'; last++) {
+		name[PMUTAB_NAME_MAX - 1] = last;
+		sample_set(&model,
+			   sample_record(&model, table, PMUTAB_EVENT, pmu,
+					 name),
+			   PMUTAB_FIELD_ENCODING, name);
+	}
+	check_and_free(&model, BUILD_BLOCK_SIZE_MIN);
+}
+
+/* One name, as each of @tables defines it anew for each of @pmus. */
+static void check_one_name(unsigned int tables, unsigned int pmus)
+{
+	struct model model;
+	char text[64];
+
+	model_init(&model);
+	for (unsigned int i = 0; i < tables; i++) {
+		struct model_table *table;
+
+		snprintf(text, sizeof(text), "x/table%u", i);
+		table = sample_table(&model, text);
+		sample_record(&model, table, PMUTAB_EVENT, "cpu", "shared");
+		for (unsigned int k = 0; k < 2 * pmus; k++) {
+			struct model_record *record;
+
+			snprintf(text, sizeof(text), "pmu%u", k / 2);
+			record = sample_record(&model, table, k % 2, text, "n");
+			snprintf(text, sizeof(text), "t%u=%u", i, k);
+			sample_set(&model, record,
+				   k % 2 ? PMUTAB_FIELD_FORMULA
+					 : PMUTAB_FIELD_ENCODING,
+				   text);
+		}
+	}
+	check_and_free(&model, BUILD_BLOCK_SIZE_MIN);
+}
+
+TEST(one_name_may_fill_many_blocks)
+{
+	check_one_name(1, 270);
+}
+
+TEST(there_may_be_more_tables_than_a_byte_counts)
+{
+	check_one_name(300, 1);
+}
+
+TEST(an_image_may_have_no_table)
+{
+	struct build_options options = sample_options(PMUTAB_CODEC_NONE, 0);
+	struct reader reader = { 0 };
+	struct pmutab_table table;
+	struct buf image = { 0 };
+	struct model model;
+
+	model_init(&model);
+	ASSERT_TRUE(build_image(&model, &options, &image));
+	ASSERT_EQ(0, reader_open(&reader, image.data, image.size, false));
+	EXPECT_EQ(PMUTAB_ENOENT, pmutab_table_at(&reader.pt, 0, &table));
+	EXPECT_EQ(PMUTAB_ENOENT, pmutab_table_common(&reader.pt, &table));
+	EXPECT_EQ(PMUTAB_ENOENT,
+		  pmutab_table_match(&reader.pt, NULL, "0x0", &table));
+	reader_close(&reader);
+	buf_free(&image);
+	check_and_free(&model, 0);
+}
+
+TEST_MAIN(a_record_larger_than_a_block_is_kept_whole,
+	  a_record_over_64_kib_is_kept_whole, the_longest_field_is_kept_whole,
+	  the_longest_names_are_kept_whole, one_name_may_fill_many_blocks,
+	  there_may_be_more_tables_than_a_byte_counts,
+	  an_image_may_have_no_table)

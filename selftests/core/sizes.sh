@@ -1,0 +1,37 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# The sizes that the images of the reference tables must stay within.
+
+# shellcheck source=selftests/ktap.sh
+. "$PMUTAB_SRC/selftests/ktap.sh"
+
+expect_within() {
+	size=$(wc -c <"$1")
+	echo "$size bytes"
+	[ "$size" -le "$2" ] || fail "more than $2 bytes"
+}
+
+generate() {
+	need_data
+	[ -z "$PMUTAB_SANITIZE" ] || skip "a sanitizer changes no size"
+	run "$PMUTAB_GEN" "$@" -o image "$PMUTAB_REF_TABLES"
+	expect_status 0
+}
+
+lz4_takes_at_most_735000_bytes() {
+	need_data
+	expect_within "$PMUTAB_REF_IMAGE" 735000
+}
+
+dense_takes_at_most_580000_bytes() {
+	generate --compress dense
+	expect_within image 580000
+}
+
+no_text_takes_at_most_300000_bytes() {
+	generate --no-text
+	expect_within image 300000
+}
+
+ktap_main lz4_takes_at_most_735000_bytes dense_takes_at_most_580000_bytes \
+	no_text_takes_at_most_300000_bytes

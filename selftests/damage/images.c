@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: MIT
+/* Small images with each byte changed, and cut at each length. */
+#include <stdlib.h>
+
+#include "dense.image.h"
+#include "lz4.image.h"
+#include "plain.image.h"
+
+#include "../../lib/core/format.h"
+#include "../core/modes.h"
+#include "../harness.h"
+#include "exercise.h"
+
+/* A copy with nothing around it, so that a sanitizer sees a stray read. */
+struct victim {
+	uint8_t *bytes;
+	size_t size;
+	const char *codec;
+	size_t opened, refused; /* runs in which some call gave an error */
+};
+
+static void each_image(void (*damage)(struct victim *victim))
+{
+	const unsigned char *images[] = { plain_image, lz4_image, dense_image };
+	const size_t sizes[] = { plain_size, lz4_size, dense_size };
+
+	for (int codec = 0; codec < CODEC_COUNT && !test_failed(); codec++) {
+		struct victim victim = { .size = sizes[codec] };
+
+		if (!mode_is_built(codec, false))
+			continue;
+		victim.codec = pmutab_codec_name(codec);
+		victim.bytes = malloc(victim.size);
+		ASSERT_TRUE(victim.bytes);
+		memcpy(victim.bytes, images[codec], victim.size);
+		test_context("%s", victim.codec);
+		damage(&victim);
+		free(victim.bytes);
+	}
+}
+
+static void survive(struct victim *victim, const uint8_t *bytes, size_t size)
+{
+	for (int shared = 0; shared <= PMUTAB_WITH_CAS; shared++) {
+		struct exercise_result result = exercise(bytes, size, shared);
+
+		if (result.fault)
+			FAIL("%s: %s", mode_name(shared), result.fault);
+		victim->opened += !result.open_error;
+		victim->refused += !result.open_error && result.errors;
+	}
+}
+
+static void leave_whole(struct victim *victim)
+{
+	EXPECT_EQ(0, pmutab_image_verify(victim->bytes, victim->size));
+	for (int shared = 0; shared <= PMUTAB_WITH_CAS; shared++) {
+		struct exercise_result result =
+			exercise(victim->bytes, victim->size, shared);
+
+		EXPECT_NULL(result.fault);
+		EXPECT_EQ(0, result.open_error);
+		EXPECT_EQ(0, result.errors);
+		EXPECT_EQ(24, result.records);
+	}
+}
+
+TEST(a_sound_image_gives_no_error)
+{
+	each_image(leave_whole);
+}
+
+/* All bits of each byte, and then one: a value that is nearly right. */
+static void flip_each_byte(struct victim *victim)
+{
+	for (size_t i = 0; i < 2 * victim->size && !test_failed(); i++) {
+		size_t at = i / 2;
+		unsigned int mask = i % 2 ? 1U << at % 3 : 0xff;
+
+		test_context("%s, byte %zu ^ 0x%x", victim->codec, at, mask);
+		victim->bytes[at] ^= mask;
+		EXPECT_LT(pmutab_image_verify(victim->bytes, victim->size), 0);
+		survive(victim, victim->bytes, victim->size);
+		victim->bytes[at] ^= mask;
+	}
+	test_log("%s: %zu bytes; %zu runs opened it, and %zu then met an error",
+		 victim->codec, victim->size, victim->opened, victim->refused);
+	EXPECT_GT(victim->opened, victim->size);
+	EXPECT_GT(victim->refused, victim->size / 10);
+}
+
+TEST(each_flipped_byte_is_survived_and_caught_by_verify)
+{
+	each_image(flip_each_byte);
+}
+
+static void put_le32(uint8_t *at, size_t value)
+{
+	for (int i = 0; i < 4; i++)
+		at[i] = (uint8_t)(value >> 8 * i);
+}
+
+static void cut_at_each_length(struct victim *victim)
+{
+	for (size_t size = 0; size < victim->size && !test_failed(); size++) {
+		uint8_t *cut = malloc(size ? size : 1);
+
+		ASSERT_TRUE(cut);
+		test_context("%s, cut to %zu", victim->codec, size);
+		memcpy(cut, victim->bytes, size);
+		EXPECT_EQ(PMUTAB_ECORRUPT, pmutab_image_verify(cut, size));
+		survive(victim, cut, size);
+
+		/* Again with a header that agrees, as if on purpose. */
+		if (size >= HEADER_SIZE + 4)
+			put_le32(cut + HEADER_SIZE, size);
+		EXPECT_EQ(PMUTAB_ECORRUPT, pmutab_image_verify(cut, size));
+		survive(victim, cut, size);
+		free(cut);
+	}
+	EXPECT_EQ(0, victim->opened);
+}
+
+TEST(each_cut_is_refused)
+{
+	each_image(cut_at_each_length);
+}
+
+static void check_refusal(struct victim *victim, int want)
+{
+	for (int shared = 0; shared <= PMUTAB_WITH_CAS; shared++)
+		EXPECT_EQ(want, exercise(victim->bytes, victim->size, shared)
+					.open_error);
+}
+
+static void make_newer(struct victim *victim)
+{
+	victim->bytes[HEADER_VERSION]++;
+	check_refusal(victim, PMUTAB_EVERSION);
+	EXPECT_EQ(PMUTAB_EVERSION,
+		  pmutab_image_verify(victim->bytes, victim->size));
+	EXPECT_EQ(PMUTAB_FORMAT_VERSION + 1,
+		  pmutab_image_query(victim->bytes, victim->size,
+				     PMUTAB_IMAGE_VERSION));
+	victim->bytes[HEADER_VERSION]--;
+
+	victim->bytes[HEADER_CODEC] = CODEC_COUNT;
+	check_refusal(victim, PMUTAB_ECODEC);
+	EXPECT_EQ(CODEC_COUNT, pmutab_image_query(victim->bytes, victim->size,
+						  PMUTAB_IMAGE_CODEC));
+}
+
+TEST(a_newer_version_or_codec_is_refused_and_can_be_named)
+{
+	each_image(make_newer);
+}
+
+static void ask_for_gigabytes(struct victim *victim)
+{
+	static const int sizes[] = { HEADER_LONGEST_FIELD, HEADER_KEY_BUFFER,
+				     HEADER_TEXT_BUFFER };
+
+	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
+		uint8_t *at = victim->bytes + sizes[i];
+		uint32_t was = format_le32(at);
+
+		put_le32(at, FORMAT_BLOCK_MAX + 1);
+		check_refusal(victim, PMUTAB_ECORRUPT);
+		put_le32(at, 0x80000000);
+		check_refusal(victim, PMUTAB_ECORRUPT);
+		put_le32(at, was);
+	}
+}
+
+TEST(a_header_cannot_ask_for_memory_beyond_the_limits)
+{
+	each_image(ask_for_gigabytes);
+}
+
+TEST_MAIN(a_sound_image_gives_no_error,
+	  each_flipped_byte_is_survived_and_caught_by_verify,
+	  each_cut_is_refused,
+	  a_newer_version_or_codec_is_refused_and_can_be_named,
+	  a_header_cannot_ask_for_memory_beyond_the_limits)

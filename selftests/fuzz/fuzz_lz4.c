@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: MIT
+/* Any bytes as an LZ4 block, through both variants of the decoder. */
+#include "codec.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	fuzz_codec(PMUTAB_CODEC_LZ4, data, size);
+	return 0;
+}

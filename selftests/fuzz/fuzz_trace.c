@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: MIT
+/* Any text as a trace: replayed, and as the profile of an image. */
+#include "../core/oracle.h"
+#include "../core/reader.h"
+
+static void replay_lines(const struct buf *image, const char *text)
+{
+	struct reader reader = { 0 };
+
+	if (reader_open(&reader, image->data, image->size, true))
+		abort();
+	while (*text) {
+		size_t length = strcspn(text, "\n");
+		char *line;
+		int used;
+
+		length += text[length] == '\n';
+		line = memcpy(xcalloc(length + 1, 1), text, length);
+		used = pmutab_trace_replay(&reader.pt, line);
+		if (used < PMUTAB_ENOENT && used != PMUTAB_ESYNTAX)
+			abort();
+		free(line);
+		text += length;
+	}
+	if (!reader_close(&reader))
+		abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static struct model model;
+	static struct buf plain;
+	struct build_options options = sample_options(PMUTAB_CODEC_NONE, 256);
+	struct buf text = { 0 }, image = { 0 };
+	struct build_profile profile = { "trace", NULL };
+
+	if (!plain.size) {
+		sample_random(&model, 5, 16);
+		build_image(&model, &options, &plain);
+	}
+	buf_add(&text, data, size);
+	replay_lines(&plain, buf_text(&text));
+
+	/* Whatever the profile, the image must hold the same tables. */
+	profile.text = buf_text(&text);
+	options.profiles = &profile;
+	options.profile_count = 1;
+	options.size_weight = 0;
+	options.anneal_steps = 4;
+	if (build_image(&model, &options, &image))
+		oracle_check_image(&image, &model, false);
+	else if (!sample_reports.errors)
+		abort();
+	if (test_failed())
+		abort();
+	buf_free(&image);
+	buf_free(&text);
+	return 0;
+}
