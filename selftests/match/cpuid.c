@@ -76,7 +76,7 @@ TEST(midr_is_a_number_and_nothing_else)
 	EXPECT_EQ(0, midr("0x0", "0x10000000000000000"));
 	EXPECT_EQ(PMUTAB_ESYNTAX, midr("", "0x0"));
 	EXPECT_EQ(PMUTAB_ESYNTAX, midr("0x41.*", "nonsense"));
-	EXPECT_EQ(PMUTAB_ESYNTAX, midr("0x10000000000000000", "0x0"));
+	EXPECT_EQ(PMUTAB_ESYNTAX, midr("0x100000000", "0x0"));
 }
 
 TEST(pvr_reads_the_decimal_form)
