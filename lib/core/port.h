@@ -63,8 +63,16 @@ int memcmp(const void *a, const void *b, size_t size);
  * port_load(p)           reads *p, with acquire order.
  * port_cas(p, old, new)  stores new if *p is old, with acquire and release
  *                        order, and tells whether it did.
+ *
+ * Where the compiler has neither, -DPMUTAB_CAS_HOOK=name names a function of
+ * the application's that does the second, say with interrupts masked. With no
+ * hook either, pmutab_open_shared() gives PMUTAB_ENOTSUP.
  */
-#ifdef __KERNEL__
+#if defined(PMUTAB_CAS_HOOK)
+bool PMUTAB_CAS_HOOK(volatile uintptr_t *word, uintptr_t expected,
+		     uintptr_t desired);
+#define PMUTAB_WITH_CAS 1
+#elif defined(__KERNEL__)
 #define PMUTAB_WITH_CAS 1
 #define port_load(p) smp_load_acquire(p)
 #define port_cas(p, old, new) (cmpxchg(p, old, new) == (old))
@@ -73,10 +81,35 @@ int memcmp(const void *a, const void *b, size_t size);
 #define PMUTAB_WITH_CAS 1
 #define port_load(p) __atomic_load_n(p, __ATOMIC_ACQUIRE)
 #define port_cas(p, old, new) __sync_bool_compare_and_swap(p, old, new)
+#elif defined(__TINYC__) && (defined(__x86_64__) || defined(__i386__))
+#define PMUTAB_WITH_CAS 1
+#define PMUTAB_CAS_HOOK port_cmpxchg
+static inline bool port_cmpxchg(volatile uintptr_t *word, uintptr_t expected,
+				uintptr_t desired)
+{
+	uintptr_t found;
+
+	__asm__ volatile("lock; cmpxchg %2, (%3)"
+			 : "=a"(found)
+			 : "0"(expected), "r"(desired), "r"(word)
+			 : "memory");
+	return found == expected;
+}
 #else
 #define PMUTAB_WITH_CAS 0
 #define port_load(p) (*(p))
 #define port_cas(p, old, new) ((void)(p), (void)(old), (void)(new), false)
+#endif
+
+#ifdef PMUTAB_CAS_HOOK
+/* What is read through a loaded pointer is ordered by depending on it. */
+#if defined(__GNUC__) || defined(__TINYC__)
+#define port_load(p) (*(__typeof__(*(p)) volatile *)(p))
+#else
+#define port_load(p) (*(p))
+#endif
+#define port_cas(p, old, new) \
+	PMUTAB_CAS_HOOK((uintptr_t *)(p), (uintptr_t)(old), (uintptr_t)(new))
 #endif
 
 #endif /* PMUTAB_PORT_H */
