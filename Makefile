@@ -16,9 +16,10 @@ include lib/toolchain.mk
 include gen/Makefile
 include gen/image.mk
 include lib/Makefile
+include lib/dist/Makefile
 
 # The product builds without selftests/, which a vendor may leave behind.
-ifneq ($(filter-out all clean,$(MAKECMDGOALS)),)
+ifneq ($(filter-out all clean install install-files amalgamation,$(MAKECMDGOALS)),)
 -include selftests/Makefile
 endif
 
@@ -30,6 +31,6 @@ clean:
 	$(Q)rmdir $(O) 2>/dev/null || :
 
 OUTPUTS := obj host stamps selftests tables pmutab pmutab-gen pmutab.img \
-	builtin.c libpmutab.a
+	builtin.c libpmutab.a dist amalgamation
 
 -include $(shell find $(O)/obj $(O)/host -name '*.d' 2>/dev/null)

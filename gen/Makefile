@@ -6,10 +6,17 @@ GEN_SRCS := $(call sources,gen)
 GEN_LIB_SRCS := $(call sources,lib/core lib/encode lib/metric)
 HAVE_GEN := $(wildcard gen/main.c)
 
+ifneq ($(HOSTGEN),)
+$(O)/stamps/hostgen: STAMP = cksum <$(HOSTGEN)
+
+$(GEN): $(O)/stamps/hostgen
+	$(call step,COPY)rm -f $@ && cp $(HOSTGEN) $@
+else
 $(GEN): $(call host_objects,$(GEN_SRCS) $(GEN_LIB_SRCS)) \
 		$(O)/stamps/hostcc $(O)/stamps/sources
 	$(call step,HOSTLD)$(HOSTCC) $(ALL_HOSTCFLAGS) $(HOSTLDFLAGS) -o $@ \
 		$(filter %.o,$^)
+endif
 
 # All of it but main(), built for the target, for tests to link.
 GEN_LIB := $(O)/obj/libgen.a

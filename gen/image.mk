@@ -11,13 +11,14 @@ IMAGE_C := $(O)/builtin.c
 
 PERF_TABLES := tools/perf/pmu-events/arch
 override LINUX := $(or $(wildcard $(LINUX)),$(LINUX))
+NO_TABLES := LINUX=$(LINUX) has no $(PERF_TABLES): name a kernel's full source
 
 ifeq ($(LINUX),)
 LINUX_TABLES :=
 else ifneq ($(wildcard $(LINUX)/$(PERF_TABLES)/.),)
 LINUX_TABLES := $(LINUX)/$(PERF_TABLES)
 else ifneq ($(wildcard $(LINUX)/.),)
-$(error LINUX=$(LINUX) has no $(PERF_TABLES): name a full kernel source tree)
+$(error $(NO_TABLES))
 else ifeq ($(wildcard $(LINUX)),)
 $(error LINUX=$(LINUX) does not exist: name a kernel tree or its tarball)
 else
@@ -27,7 +28,8 @@ $(O)/stamps/tarball: STAMP = ls -lLn $(LINUX)
 
 $(LINUX_TABLES): $(O)/stamps/tarball
 	$(call step,UNPACK)rm -rf $@ $@.new && mkdir $@.new
-	$(Q)tar -xf $(LINUX) -C $@.new --wildcards '*$(PERF_TABLES)'
+	$(Q)tar -xf $(LINUX) -C $@.new --wildcards '*$(PERF_TABLES)' || \
+		{ echo $(call quote,$(NO_TABLES)) >&2; false; }
 	$(Q)mv "$$(find $@.new -path '*/$(PERF_TABLES)' | head -n 1)" $@
 	$(Q)rm -rf $@.new && touch $@
 endif
@@ -45,5 +47,6 @@ stamp_inputs = $(call stamp_text,$(1)); $(call stamp_files,$(wildcard \
 
 $(O)/stamps/image: STAMP = $(call stamp_inputs,$(IMAGE_ARGS))
 
-$(IMAGE) $(IMAGE_C): $(GEN) $(O)/stamps/image
-	$(call step,GEN)$(GEN) -o $@ $(IMAGE_ARGS)
+# One run writes both. A pattern rule is how make before 4.3 is told so.
+$(O)/pmutab%img $(O)/builtin%c: $(GEN) $(O)/stamps/image
+	$(call say,GEN,$(IMAGE))$(GEN) -o $(IMAGE) -o $(IMAGE_C) $(IMAGE_ARGS)

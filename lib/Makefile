@@ -4,10 +4,11 @@
 LIB := $(O)/libpmutab.a
 CLI := $(O)/pmutab
 
-FREESTANDING_SRCS := $(call sources,lib/core lib/encode lib/metric)
-LIB_SRCS := $(FREESTANDING_SRCS) $(call sources,lib/linux)
+HOSTED := $(if $(call on,$(FREESTANDING)),,1)
+LAYERS := core encode metric $(if $(HOSTED),linux)
+LIB_SRCS := lib/builtin.c $(call sources,$(LAYERS:%=lib/%))
 CLI_SRCS := $(call sources,lib/cli)
-HAVE_CLI := $(and $(HAVE_GEN),$(wildcard lib/cli/main.c))
+HAVE_CLI := $(and $(HOSTED),$(HAVE_GEN),$(wildcard lib/cli/main.c))
 
 $(O)/obj/builtin.o: $(IMAGE_C) $(O)/stamps/cc
 	$(compile)

@@ -40,6 +40,7 @@ CODEC_CFLAGS := $(if $(call on,$(NO_LZ4)),-DPMUTAB_WITH_LZ4=0) \
 
 # The user's flags come last, and replace none that the build needs.
 ALL_CFLAGS := $(strip $(BASE_CFLAGS) $(CODEC_CFLAGS) \
+	$(if $(call on,$(FREESTANDING)),-ffreestanding) \
 	$(call sanitize,$(SANITIZE)) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS))
 # The generator has one thread, and reads back whichever codec it writes.
 ALL_HOSTCFLAGS := $(strip $(BASE_CFLAGS) \

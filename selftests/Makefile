@@ -7,7 +7,7 @@
 OWN_TARGETS := $(patsubst %,selftests/%/Makefile,bench cross fuzz lint perf)
 ALL_SUITES := $(patsubst selftests/%/Makefile,%,$(sort \
 	$(filter-out $(OWN_TARGETS),$(wildcard selftests/*/Makefile))))
-SUITES ?= $(ALL_SUITES)
+SUITES ?= $(filter-out $(SKIP_SUITES),$(ALL_SUITES))
 
 # Peers serve benchmarks and differential tests, where they are installed.
 have = $(shell mkdir -p $(O)/stamps && probe=$(O)/stamps/probe$$$$ && \
@@ -34,7 +34,9 @@ pfm_LDLIBS := $(if $(HAVE_PFM),-lpfm)
 $(O)/stamps/peers: STAMP = \
 	$(call stamp_text,$(lz4_CFLAGS) $(zstd_CFLAGS) $(pfm_CFLAGS))
 
-HARNESS := $(call objects,selftests/harness.c selftests/harness_libc.c)
+# On bare metal, BOARD names the source file of the start-up code and the hooks.
+HARNESS := $(call objects,selftests/harness.c \
+	$(or $(BOARD),selftests/harness_libc.c))
 
 include selftests/suite.mk
 $(foreach suite,$(SUITES),$(eval $(read_suite))$(eval $(suite_rules)))
@@ -67,4 +69,5 @@ selftests: all $(TEST_FILES)
 test: selftests reference
 	$(Q)$(TEST_ENV) sh selftests/run_kselftest.sh $(TESTS)
 
+include selftests/install.mk
 include $(wildcard $(OWN_TARGETS))

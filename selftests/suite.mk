@@ -7,7 +7,6 @@ SUITE_LISTS := PROGS BARE_PROGS SCRIPTS TOOLS SOURCES BARE_SOURCES USES IMAGES
 ALL_TESTS :=
 TEST_FILES :=
 TEST_IMAGES :=
-BARE_TESTS :=
 TESTS ?= $(ALL_TESTS)
 
 here = selftests/$(suite)
@@ -20,22 +19,32 @@ suite_all_objects = $(call suite_objects,$(SOURCES) $(BARE_SOURCES) \
 image_objects = $(IMAGES:%=$(O)/obj/$(here)/%.image.o)
 image_args = $($(image)_OPTIONS) $(addprefix $(here)/,$($(image)_FROM))
 
+# A board has no libc, and so runs the BARE_PROGS alone.
+define bare_only
+PROGS :=
+SCRIPTS :=
+TOOLS :=
+SOURCES :=
+USES :=
+endef
+
 define read_suite
 $(foreach image,$(IMAGES),$(eval $(image)_OPTIONS :=)$(eval $(image)_FROM :=))
 $(foreach list,$(SUITE_LISTS),$(eval $(list) :=))
 HERE := $(here)
 include $(here)/Makefile
+$(if $(BOARD),$(bare_only))
 endef
 
 define image_rules
 $(O)/stamps/$(suite)-$(image): STAMP = $$(call stamp_inputs,$(image_args))
 
 $(there)/$(image).image.c: $(GEN) $(O)/stamps/$(suite)-$(image)
-	$$(call step,GEN)$(GEN) -o $$@ --symbol $(image) \
-		--header $(there)/$(image).image.h $(image_args)
+	$$(call step,GEN)$(GEN) -o $$@ -o $(there)/$(image).img \
+		--symbol $(image) --header $(there)/$(image).image.h \
+		$(image_args)
 
-$(there)/$(image).img: $(GEN) $(O)/stamps/$(suite)-$(image)
-	$$(call step,GEN)$(GEN) -o $$@ $(image_args)
+$(there)/$(image).img: $(there)/$(image).image.c ;
 
 $(O)/obj/$(here)/$(image).image.o: $(there)/$(image).image.c $(O)/stamps/cc
 	$$(compile)
@@ -46,7 +55,6 @@ endef
 define suite_rules
 ifneq ($(HAVE_GEN)$(if $(IMAGES),,1),)
 ALL_TESTS += $(addprefix $(suite)/,$(BARE_PROGS) $(PROGS) $(SCRIPTS))
-BARE_TESTS += $(addprefix $(suite)/,$(BARE_PROGS))
 TEST_IMAGES += $(IMAGES:%=$(there)/%.image.c)
 TEST_FILES += $(suite_programs) $(if $(SCRIPTS),$(IMAGES:%=$(there)/%.img))
 endif

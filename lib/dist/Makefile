@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: MIT
+# What leaves the tree: "make install" and "make amalgamation". Included by the
+# top Makefile.
+
+.PHONY: install install-files amalgamation
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+MANDIR ?= $(PREFIX)/share/man
+PKGCONFIGDIR ?= $(LIBDIR)/pkgconfig
+INSTALL ?= install
+
+VERSION := $(shell sed -n 's/^.define PMUTAB_VERSION "\(.*\)"/\1/p' \
+	include/pmutab.h)
+SONAME := libpmutab.so.$(firstword $(subst ., ,$(VERSION)))
+SHARED := $(if $(HOSTED),$(if $(call on,$(NO_SHARED)),, \
+	$(O)/dist/libpmutab.so.$(VERSION)))
+COMMANDS := $(if $(HOSTED),$(CLI) $(O)/dist/pmutab-gen)
+
+$(O)/obj/pic/%.o: private OWN_CFLAGS := -fPIC
+$(O)/obj/pic/%.o: %.c $(O)/stamps/cc
+	$(compile)
+
+$(O)/obj/pic/builtin.o: $(IMAGE_C) $(O)/stamps/cc
+	$(compile)
+
+$(O)/dist/libpmutab.so.$(VERSION): private OWN_LDLIBS := -shared \
+	-Wl,-soname,$(SONAME) -Wl,--version-script=lib/dist/libpmutab.map
+$(O)/dist/libpmutab.so.$(VERSION): lib/dist/libpmutab.map $(O)/stamps/sources \
+		$(patsubst %.c,$(O)/obj/pic/%.o,$(LIB_SRCS) builtin.c)
+	$(link)
+
+# The generator that is installed runs on the target, like all the rest. It
+# reads back what it writes, so it keeps the codecs that the library may lack.
+DIST_GEN_OBJ := $(O)/obj$(if $(strip $(CODEC_CFLAGS)),/codecs)
+
+$(O)/obj/codecs/%.o: private OWN_CFLAGS := -UPMUTAB_WITH_LZ4 -UPMUTAB_WITH_DENSE
+$(O)/obj/codecs/%.o: %.c $(O)/stamps/cc
+	$(compile)
+
+$(O)/dist/pmutab-gen: $(O)/stamps/sources \
+		$(patsubst %.c,$(DIST_GEN_OBJ)/%.o,$(GEN_SRCS) $(GEN_LIB_SRCS))
+	$(link)
+
+pc_path = $(patsubst $(PREFIX)/%,$${prefix}/%,$(1))
+pc_lines = $(call quote,prefix=$(PREFIX)) \
+	$(call quote,libdir=$(call pc_path,$(LIBDIR))) \
+	$(call quote,includedir=$(call pc_path,$(INCLUDEDIR))) '' \
+	'Name: pmutab' \
+	'Description: Compressed tables of CPU performance events and metrics' \
+	'Version: $(VERSION)' \
+	'Cflags: -I$${includedir}' \
+	'Libs: -L$${libdir} -lpmutab'
+
+$(O)/stamps/pc: STAMP = printf '%s\n' $(pc_lines)
+
+$(O)/dist/pmutab.pc: $(O)/stamps/pc
+	$(call step,GEN)cp $< $@
+
+# $(call put,MODE,FOLDER,FILES) installs files, if there are any.
+staged = $(call quote,$(DESTDIR)$(1))
+put = $(if $(strip $(3)),$(call say,INSTALL,$(call staged,$(2))) \
+	$(INSTALL) -d $(call staged,$(2)) && \
+	$(INSTALL) -m $(1) $(3) $(call staged,$(2)))
+
+install-files: $(LIB) $(SHARED) $(COMMANDS) $(O)/dist/pmutab.pc
+
+install: install-files
+	$(call put,755,$(BINDIR),$(COMMANDS))
+	$(call put,644,$(INCLUDEDIR),$(wildcard include/*.h))
+	$(call put,644,$(LIBDIR),$(LIB))
+	$(call put,644,$(PKGCONFIGDIR),$(O)/dist/pmutab.pc)
+	$(call put,644,$(MANDIR)/man1,$(if $(COMMANDS),$(wildcard docs/*.1)))
+	$(call put,644,$(MANDIR)/man3,$(wildcard docs/*.3))
+ifneq ($(strip $(SHARED)),)
+	$(call put,755,$(LIBDIR),$(SHARED))
+	$(Q)ln -sf $(notdir $(SHARED)) $(call staged,$(LIBDIR)/$(SONAME))
+	$(Q)ln -sf $(SONAME) $(call staged,$(LIBDIR)/libpmutab.so)
+endif
+
+AMALGAMATION := $(addprefix $(O)/amalgamation/,pmutab.h pmutab.c pmutab-gen.c)
+
+amalgamation: $(AMALGAMATION)
+
+$(AMALGAMATION): lib/dist/amalgamate.sh $(O)/stamps/sources LICENSE \
+		$(wildcard include/*.h gen/*.[ch] lib/*.c lib/*/*.[ch])
+	$(call step,GEN)sh $< . $(@F) >$@

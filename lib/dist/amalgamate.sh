@@ -1,0 +1,134 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# Print one file of the amalgamation.
+#
+# Usage: amalgamate.sh TOP pmutab.h|pmutab.c|pmutab-gen.c
+
+set -eu
+export LC_ALL=C
+cd "$1"
+
+# Print the named files, each of our headers in place of its first #include.
+# A word with a '#' first is printed as a line, and "-FILE" counts as printed.
+inline() {
+	awk '
+	function exists(path,    line, found) {
+		if (path in reading)
+			return 1
+		found = (getline line <path) >= 0
+		close(path)
+		return found
+	}
+	function resolve(from, line,    name, path) {
+		name = line
+		sub(/^[^"<]*["<]/, "", name)
+		sub(/[">].*/, "", name)
+		path = from
+		sub(/[^\/]*$/, "", path)
+		path = path name
+		while (sub(/[^\/.]+\/\.\.\//, "", path))
+			;
+		if (line ~ /"/ && exists(path))
+			return path
+		return exists("include/" name) ? "include/" name : ""
+	}
+	function copy(path,    line, header, directives) {
+		if (path in printed)
+			return
+		reading[path] = 1
+		printf "\n/* ---- %s ---- */\n", path
+		while ((getline line <path) > 0) {
+			if (line ~ /SPDX-License-Identifier/)
+				continue
+			# A file with no guard is meant to be included again.
+			if (line ~ /^#/ && !directives++ && line ~ /^#ifndef .*_H$/)
+				printed[path] = 1
+			# The top of the whole file has asked for all of libc.
+			if (line ~ /^#define _[A-Z_]*_SOURCE/)
+				continue
+			header = line ~ /^#include/ ? resolve(path, line) : ""
+			if (header)
+				copy(header)
+			else
+				print line
+		}
+		close(path)
+		delete reading[path]
+	}
+	BEGIN {
+		for (i = 1; i < ARGC; i++) {
+			if (ARGV[i] ~ /^#/)
+				print ARGV[i]
+			else if (ARGV[i] ~ /^-/)
+				printed[substr(ARGV[i], 2)] = 1
+			else
+				copy(ARGV[i])
+		}
+	}' "$@"
+}
+
+heading() {
+	echo "/* SPDX-License-Identifier: MIT */"
+	echo "/*"
+	printf ' * %s\n' "$@"
+	echo ' * Written by "make amalgamation" from the files that are named below.'
+	echo " *"
+	sed 's/^/ * /; s/ *$//' LICENSE
+	echo " */"
+}
+
+libc_features() {
+	printf '#ifndef %s\n#define %s %s\n#endif\n' \
+		_GNU_SOURCE _GNU_SOURCE 1 _FILE_OFFSET_BITS _FILE_OFFSET_BITS 64
+}
+
+case $2 in
+pmutab.h)
+	heading "The interface of pmutab, with all of its layers."
+	echo "#ifndef PMUTAB_AMALGAMATION_H"
+	echo "#define PMUTAB_AMALGAMATION_H"
+	# Inline, so that only a program that calls it must link an image.
+	inline include/*.h '#define pmutab_builtin pmutab__builtin' lib/builtin.c |
+		sed 's/^const void \*pmutab_builtin(.*)$/static inline &/'
+	echo "#endif"
+	;;
+pmutab.c)
+	heading "The pmutab library. Define PMUTAB_WITH_ENCODE, PMUTAB_WITH_METRIC or" \
+		"PMUTAB_WITH_LINUX as 0 to leave that layer out."
+	cat <<-END
+		#ifndef PMUTAB_WITH_ENCODE
+		#define PMUTAB_WITH_ENCODE 1
+		#endif
+		#ifndef PMUTAB_WITH_METRIC
+		#define PMUTAB_WITH_METRIC 1
+		#endif
+		#ifndef PMUTAB_WITH_LINUX
+		#if defined(__linux__) && __STDC_HOSTED__
+		#define PMUTAB_WITH_LINUX (PMUTAB_WITH_ENCODE && PMUTAB_WITH_METRIC)
+		#else
+		#define PMUTAB_WITH_LINUX 0
+		#endif
+		#endif
+
+		#if PMUTAB_WITH_LINUX
+		$(libc_features)
+		#endif
+
+		#include "pmutab.h"
+	END
+	# shellcheck disable=SC2046 # one word for each header
+	inline $(printf -- '-%s\n' include/*.h) lib/core/*.c \
+		'#if PMUTAB_WITH_ENCODE' lib/encode/*.c '#endif' \
+		'#if PMUTAB_WITH_METRIC' lib/metric/*.c '#endif' \
+		'#if PMUTAB_WITH_LINUX' lib/linux/*.c '#endif'
+	;;
+pmutab-gen.c)
+	heading "The pmutab-gen command: cc -O2 -o pmutab-gen pmutab-gen.c"
+	libc_features
+	inline lib/core/*.c lib/encode/*.c lib/metric/*.c gen/*.c
+	;;
+*)
+	echo "amalgamate.sh: there is no $2 in the amalgamation" >&2
+	exit 2
+	;;
+esac
