@@ -12,8 +12,10 @@ LINT_FILES := $(wildcard .ci/run) $(shell find include lib gen selftests docs \
 	-name '*.[ch]' -o -name '*.sh' | LC_ALL=C sort)
 endif
 
-# These need the headers of perf or of the kernel, whose builds check them.
-lint_foreign := lib/perf/% lib/kbuild/%
+# These compile only within perf, in the kernel or for another CPU, and the
+# tests that build them there allow no warning.
+lint_foreign := lib/perf/% selftests/perf/walker.c lib/kbuild/% \
+	selftests/cross/%
 lint_c := $(filter-out $(lint_foreign),$(filter %.c,$(LINT_FILES)))
 lint_sh := $(filter %.sh .ci/run,$(LINT_FILES))
 lint_layout := $(filter %.c %.h,$(LINT_FILES))

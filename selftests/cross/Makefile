@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: MIT
+# Other targets and toolchains: "make cross-test", "kbuild-test", "footprint".
+
+.PHONY: cross-test kbuild-test footprint
+
+CROSS_TESTS := compilers linux bare footprint
+
+# The host's build is what the others are compared with.
+cross-test: all reference $(O)/selftests/embedded/digest
+	$(Q)$(TEST_ENV) PMUTAB_TARGETS=$(call quote,$(TARGETS)) \
+		sh selftests/run_kselftest.sh $(CROSS_TESTS:%=cross/%.sh)
+
+kbuild-test:
+	$(Q)$(TEST_ENV) PMUTAB_LINUX=$(call quote,$(abspath $(LINUX))) \
+		sh selftests/run_kselftest.sh cross/kbuild.sh
+
+footprint:
+	$(Q)sh selftests/cross/measure.sh $(TARGETS)

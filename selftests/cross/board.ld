@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Memory on every emulated board. The command line defines board_rom,
+ * board_rom_size, board_ram and board_ram_size. The stack lies below the data,
+ * so that it overflows into a fault and not into a test's variables.
+ */
+ENTRY(board_entry)
+
+SECTIONS
+{
+	.text board_rom : {
+		KEEP(*(.board_start))
+		*(.text .text.* .rodata .rodata.* .srodata .srodata.*)
+	}
+	.ARM.exidx : { *(.ARM.exidx*) }
+	board_data_load = ALIGN(16);
+
+	board_stack = (board_ram + board_ram_size - SIZEOF(.data) -
+		       SIZEOF(.bss) - 32) & ~15;
+	.data board_stack : AT(board_data_load) {
+		board_data = .;
+		*(.data .data.* .sdata .sdata.*)
+		board_data_end = .;
+	}
+	.bss (NOLOAD) : { *(.bss .bss.* .sbss .sbss.* COMMON) }
+
+	/DISCARD/ : { *(.eh_frame .note.*) }
+}
+
+ASSERT(board_data_load + SIZEOF(.data) <= board_rom + board_rom_size,
+       "the program does not fit the board's flash")
+ASSERT(SIZEOF(.data) + SIZEOF(.bss) + 1024 <= board_ram_size,
+       "the program's variables do not fit the board's RAM")

@@ -1,0 +1,128 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# Print the code, stack and RAM that each layer takes on a microcontroller.
+#
+# Usage, from the top of the tree: measure.sh [cortex-m0|cortex-m3|rv32]...
+
+set -eu
+export LC_ALL=C
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+trap 'exit 130' HUP INT TERM
+
+# Open, choose by CPU id, find, iterate and describe.
+lookup="pmutab_open_fixed pmutab_table_match pmutab_record_find
+	pmutab_iter_start pmutab_iter_next pmutab_field_read pmutab_close"
+
+# Compile layers into the folder $1, with the flags $2.
+compile() {
+	dir=$work/$cpu/$1 defines=$2
+	shift 2
+	mkdir -p "$dir"
+	for layer; do
+		for source in "lib/$layer"/*.c; do
+			# shellcheck disable=SC2086 # lists of words
+			$cc $defines -fcallgraph-info=su -c "$source" \
+				-o "$dir/$layer-$(basename "$source" .c).o"
+		done
+	done
+}
+
+# The public functions of layer $2 in the folder $1.
+exported() {
+	"${prefix}nm" -g --defined-only "$work/$cpu/$1/$2"-*.o |
+		awk '$3 ~ /^pmutab_[a-z]/ { print $3 }'
+}
+
+# The bytes of the caller's structs, from their names.
+struct_size() {
+	{
+		printf '#include <pmutab_%s.h>\n' encode metric
+		printf 'char all[0'
+		printf ' + sizeof(struct %s)' "$@"
+		echo '];'
+	} | $cc -x c -c -o "$work/structs.o" -
+	"${prefix}size" "$work/structs.o" | awk 'NR == 2 { print $3 }'
+}
+
+print_row() {
+	printf '%-10s %-13s %6s %7s %6s %8s\n' "$@"
+}
+
+# Print the row $1: link the functions $3 from the folder $2, and measure what
+# the linker keeps. The rest of the arguments are the caller's structs.
+row() {
+	name=$1 dir=$work/$cpu/$2 roots=$3
+	shift 3
+	# shellcheck disable=SC2046,SC2086 # lists of words
+	$cc -nostdlib -Wl,--gc-sections,--emit-relocs,-e,0 \
+		$(printf ' -Wl,--require-defined=%s' $roots) \
+		-Wl,--unresolved-symbols=ignore-all -o "$work/linked" \
+		"$dir"/*.o -lgcc
+	# shellcheck disable=SC2086 # a list of words
+	stack=$({
+		printf 'root %s\n' $roots
+		"${prefix}nm" "$work/linked" | awk '{ print "linked", $NF }'
+		"${prefix}readelf" -rW "$work/linked" |
+			awk '$3 ~ /^R_(ARM_ABS32|RISCV_(32|HI20))$/ { print "pointer", $5 }'
+		cat "$dir"/*.ci
+	} | awk -f selftests/cross/stack.awk)
+	structs=$(struct_size "$@")
+	code=$("${prefix}size" "$work/linked" | awk 'NR == 2 { print $1 }')
+	static=$("${prefix}size" -t "$dir"/*.o | awk 'END { print $2 + $3 }')
+	print_row "$cpu" "$name" "$code" "$static" "${stack%% *}" "$structs"
+	[ "$name" != core ] || echo "$cpu deepest: ${stack#* }" >>"$work/notes"
+}
+
+measure() {
+	case $cpu in
+	cortex-m*) prefix=arm-none-eabi- flags="-mthumb -mcpu=$cpu" ;;
+	rv32) prefix=riscv64-unknown-elf- flags="-march=rv32imac -mabi=ilp32" ;;
+	*)
+		echo "measure.sh: $cpu is not cortex-m0, cortex-m3 or rv32" >&2
+		exit 2
+		;;
+	esac
+	if ! command -v "${prefix}gcc" >/dev/null; then
+		echo "$cpu: skipped, as there is no ${prefix}gcc"
+		return
+	fi
+	cc="${prefix}gcc $flags -std=c11 -Os -ffreestanding -Iinclude"
+	cc="$cc -ffunction-sections -fdata-sections"
+
+	compile none "-DPMUTAB_WITH_LZ4=0 -DPMUTAB_WITH_DENSE=0" core &
+	first=$!
+	compile lz4 -DPMUTAB_WITH_DENSE=0 core
+	wait $first
+	compile dense -DPMUTAB_WITH_LZ4=0 core &
+	first=$!
+	compile all "" core encode metric
+	wait $first
+
+	handles="pmutab pmutab_table pmutab_record pmutab_iter"
+	# shellcheck disable=SC2086 # a list of words
+	{
+		row lookup-none none "$lookup" $handles
+		row lookup-lz4 lz4 "$lookup" $handles
+		row lookup-dense dense "$lookup" $handles
+		row core all "$(exported all core)" $handles
+		row core+encode all "$(exported all core; exported all encode)" \
+			$handles pmutab_machine pmutab_encoding pmutab_diag
+		row core+metric all "$(exported all core; exported all metric)" \
+			$handles pmutab_metric_set pmutab_metric_result
+	}
+
+	$cc -nostdlib -r -o "$work/joined.o" "$work/$cpu"/all/*.o -lgcc
+	echo "$cpu needs:$("${prefix}nm" -u "$work/joined.o" |
+		awk '{ printf " %s", $2 }')" >>"$work/notes"
+}
+
+print_row cpu part code static stack structs
+: >"$work/notes"
+[ $# -gt 0 ] || set -- cortex-m0 cortex-m3 rv32
+for cpu; do
+	measure
+done
+echo
+cat "$work/notes"
