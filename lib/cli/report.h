@@ -29,20 +29,24 @@ struct report_row {
 	/* Its place in a tree of nested groups, such as the top-down levels. */
 	bool in_tree;
 	struct report_row *parent;
+	unsigned int depth;
 	/* As of the last report_compute(). */
 	int error;
 	struct pmutab_metric_result result;
 };
 
 struct report {
+	struct pmutab_table table;
 	struct pmutab_metric_set set;
 	struct report_row *rows; /* by PMU, and then bytewise by name */
 	size_t nr_rows;
+	/* If set, may tell report_explain() why an input has no value. */
+	const char *(*excuse)(void *ctx, int input);
+	void *excuse_ctx;
 	/* private: */
-	struct pmutab_table table;
 	void *work;
 	size_t work_size;
-	struct report_row **order;
+	struct report_row **order; /* trees first, each parent before its own */
 };
 
 /* report.c. Close a report also when it failed to open. */
@@ -55,8 +59,27 @@ void report_close(struct report *report);
 size_t report_compute(struct report *report);
 /* Say which events or literals a row lacks, or name its circle. */
 void report_explain(struct report *report, const struct report_row *row);
+/* The circle that a row runs into, "a -> b -> a" or "", to free(). */
+char *report_circle(const struct report *report, const struct report_row *row);
+/* An input as a user would write it, "cpu_atom/cycles/" or "#slots", to free(). */
+char *report_input_name(const struct pmutab_input_info *input);
+/* Add @item to *@list, which starts as NULL, with @between before all but one. */
+void report_append(char **list, const char *between, const char *item);
+
+/* report_tree.c: for report.c. Set each row's place, and the order. */
+int report_arrange(struct report *report);
 
 /* report_print.c: the rows that have a result, aligned, and trees with bars. */
 void report_print(const struct report *report, FILE *out);
+
+/*
+ * report_data.c: the same rows for programs. @interval and @place say which
+ * counts they come from; each is NULL to leave it out.
+ */
+void report_print_tsv(const struct report *report, const char *interval,
+		      const char *place);
+/* Add an object for each row to an array that is open. */
+void report_print_json(const struct report *report, const char *interval,
+		       const char *place, struct cli_json *json);
 
 #endif /* PMUTAB_REPORT_H */

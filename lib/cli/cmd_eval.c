@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: MIT
+/* pmutab eval: metrics from a file of counts, for any table. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "eval.h"
+
+/* Read each --@option NAME=VALUE. A name may hold '=', as an event's terms do. */
+static int read_settings(const struct cli *cli, const char *option,
+			 bool must_be_positive,
+			 struct supply_settings *settings)
+{
+	const char *text;
+
+	while ((text = cli_value_at(cli, option, settings->count))) {
+		const char *equals = strrchr(text, '=');
+		bool is_negative = equals && equals[1] == '-';
+		struct supply_setting setting;
+
+		if (!equals || equals == text ||
+		    !counts_number(equals + 1 + is_negative, &setting.value))
+			return cli_usage(
+				cli,
+				"--%s takes a name, '=' and a number, not '%s'",
+				option, text);
+		if (must_be_positive && (is_negative || setting.value == 0))
+			return cli_usage(
+				cli, "--%s takes a number above 0, not '%s'",
+				option, equals + 1);
+		if (is_negative)
+			setting.value = -setting.value;
+		setting.name = cli_format("%.*s", (int)(equals - text), text);
+		settings->items = cli_grow(settings->items, settings->count,
+					   sizeof(setting));
+		settings->items[settings->count++] = setting;
+	}
+	return CLI_OK;
+}
+
+static void free_settings(struct supply_settings *settings)
+{
+	for (size_t i = 0; i < settings->count; i++)
+		free(settings->items[i].name);
+	free(settings->items);
+}
+
+static int read_parameter(const struct cli *cli, uint32_t *parameter)
+{
+	const char *text = cli_value(cli, "parameter");
+	double value;
+
+	if (!text)
+		return CLI_OK;
+	if (!counts_number(text, &value) || value > UINT32_MAX ||
+	    value != (uint32_t)value)
+		return cli_usage(cli,
+				 "--parameter takes a whole number, not '%s'",
+				 text);
+	*parameter = (uint32_t)value;
+	return CLI_OK;
+}
+
+static int read_options(const struct cli *cli, struct eval_job *job)
+{
+	if (!cli_value(cli, "counts"))
+		return cli_usage(cli, "eval needs --counts FILE");
+	if (cli_value_at(cli, "counts", 1))
+		return cli_usage(
+			cli,
+			"eval takes one --counts; join the files with cat");
+	if (cli_flag(cli, "tsv") && cli_flag(cli, "json"))
+		return cli_usage(cli, "--tsv and --json exclude each other");
+	if (cli_flag(cli, "tsv"))
+		job->output = EVAL_TSV;
+	if (cli_flag(cli, "json"))
+		job->output = EVAL_JSON;
+
+	if (read_settings(cli, "literal", false, &job->literals) ||
+	    read_settings(cli, "scale", true, &job->scales) ||
+	    read_settings(cli, "source-count", true, &job->sources))
+		return CLI_USAGE;
+	return read_parameter(cli, &job->request.parameter);
+}
+
+static int read_counts(const char *path, struct counts *counts)
+{
+	FILE *in;
+	int status;
+
+	if (!strcmp(path, "-"))
+		return counts_read(counts, stdin, "standard input");
+	in = fopen(path, "rb");
+	if (!in)
+		return cli_fail(PMUTAB_ESYSTEM, "cannot open %s", path);
+	status = counts_read(counts, in, path);
+	fclose(in);
+	return status;
+}
+
+static int run_eval(struct cli *cli)
+{
+	const char **identifiers = NULL, *identifier;
+	struct counts counts = { 0 };
+	struct pmutab_table table;
+	struct eval_job job = { .counts = &counts };
+	struct report_request *request = &job.request;
+	int status = read_options(cli, &job);
+
+	while ((identifier = cli_value_at(cli, "identifier",
+					  request->nr_identifiers))) {
+		identifiers = cli_grow(identifiers, request->nr_identifiers,
+				       sizeof(*identifiers));
+		identifiers[request->nr_identifiers++] = identifier;
+	}
+	request->identifiers = identifiers;
+	request->any_system = !identifiers;
+	request->table = &table;
+	request->names = (const char *const *)cli->argv;
+	request->nr_names = (size_t)cli->argc;
+
+	if (!status)
+		status = cli_table_or_common(cli, &table);
+	if (!status)
+		status = read_counts(cli_value(cli, "counts"), &counts);
+	if (!status) {
+		job.cpuid = cli_cpuid(cli);
+		status = eval_run(&job);
+		if (status)
+			cli_explain_missing_table(cli);
+	}
+	counts_free(&counts);
+	free_settings(&job.literals);
+	free_settings(&job.scales);
+	free_settings(&job.sources);
+	free(identifiers);
+	return status;
+}
+
+static const struct cli_option eval_options[] = {
+	{ "counts", 0, "FILE",
+	  "read the counts from FILE, or - for standard input" },
+	{ "literal", 0, "NAME=VALUE",
+	  "give #NAME, a fact of the machine such as smt_on=1; may be repeated" },
+	{ "scale", 0, "EVENT=FACTOR",
+	  "what perf multiplied this event's count by; may be repeated" },
+	{ "source-count", 0, "EVENT=N",
+	  "how many PMUs perf summed into this event; may be repeated" },
+	{ "identifier", 0, "ID",
+	  "add the system tables' metrics for a PMU with this identifier; may be repeated" },
+	{ "parameter", 0, "N",
+	  "what '?' stands for in formulas, such as the chip; 0 by default" },
+	{ "tsv", 0, NULL, "print PMU, metric, unscaled value and threshold" },
+	{ "json", 'j', NULL, "print JSON" },
+	{ 0 },
+};
+
+const struct command eval_command = {
+	.name = "eval",
+	.synopsis = "--counts FILE [--literal NAME=VALUE]... [METRIC|GROUP]...",
+	.summary = "compute metrics from a file of counts",
+	.help = "Compute the named metrics and groups, or every metric that the counts allow.\n"
+		"FILE holds the output of 'perf stat -x' or 'perf stat -j' from any machine, or\n"
+		"lines of NAME VALUE. Choose that machine's table with --table or --cpuid. Each\n"
+		"interval and each CPU in the file gets its own results.\n",
+	.options = eval_options,
+	.operands = CLI_OPERANDS_ANY,
+	.run = run_eval,
+};

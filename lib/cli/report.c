@@ -1,0 +1,297 @@
+// SPDX-License-Identifier: MIT
+/* From the names that a user gave to compiled metrics and their results. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "report.h"
+
+#define REPORT_FIRST_WORK ((size_t)64 << 10)
+#define REPORT_MOST_WORK ((size_t)256 << 20)
+
+/* Whether the call that gave *@ret is worth another try, in more room. */
+static bool make_room(struct report *report, int *ret)
+{
+	void *work;
+
+	if (*ret != PMUTAB_EBUFFER)
+		return false;
+	if (report->work_size >= REPORT_MOST_WORK) {
+		*ret = PMUTAB_ELIMIT;
+		return false;
+	}
+	report->work_size *= 2;
+	work = cli_alloc(report->work_size, 1);
+	pmutab_metric_move(&report->set, work, report->work_size);
+	free(report->work);
+	report->work = work;
+	return true;
+}
+
+static void start(struct report *report, const struct pmutab_table *table,
+		  uint32_t parameter)
+{
+	*report = (struct report){
+		.table = *table,
+		.work = cli_alloc(REPORT_FIRST_WORK, 1),
+		.work_size = REPORT_FIRST_WORK,
+	};
+	pmutab_metric_init(&report->set, report->work, report->work_size,
+			   parameter);
+}
+
+static int refuse(const struct report *report, int err)
+{
+	if (report->set.fault_cause)
+		return cli_error("a formula of %s is unusable: %s",
+				 report->table.name, report->set.fault_cause);
+	return cli_fail(err, "cannot compile the metrics of %s",
+			report->table.name);
+}
+
+static int add_system(struct report *report, const char *identifier,
+		      const char *name)
+{
+	int ret;
+
+	do
+		ret = pmutab_metric_add_system(&report->set, report->table.pt,
+					       identifier, name);
+	while (make_room(report, &ret));
+	return ret;
+}
+
+/* How many metrics answer to @name, or to NULL for all; or an error. */
+static int add_name(struct report *report, const struct report_request *request,
+		    const char *name)
+{
+	int ret;
+
+	do
+		ret = pmutab_metric_add_named(&report->set, &report->table,
+					      NULL, name);
+	while (make_room(report, &ret));
+
+	for (size_t i = 0; i < request->nr_identifiers; i++) {
+		int more;
+
+		if (ret < 0 && ret != PMUTAB_ENOENT)
+			break;
+		more = add_system(report, request->identifiers[i], name);
+		if (more != PMUTAB_ENOENT)
+			ret = more;
+	}
+	if (ret == PMUTAB_ENOENT && name && request->any_system)
+		ret = add_system(report, NULL, name);
+	return ret;
+}
+
+static int refuse_name(struct report *report, const char *name)
+{
+	struct cli_suggest suggest;
+	struct pmutab_record rec;
+
+	cli_error("%s has no metric or group '%s'", report->table.name, name);
+	if (!pmutab_record_find(&report->table, PMUTAB_EVENT, NULL, name,
+				&rec)) {
+		cli_note("'%s' is an event", name);
+		return CLI_FAILED;
+	}
+	cli_suggest_start(&suggest, name);
+	cli_suggest_records(&suggest, &report->table, PMUTAB_METRIC);
+	cli_suggest_records(&suggest, &report->table, PMUTAB_GROUP);
+	cli_suggest_print(&suggest);
+	return CLI_FAILED;
+}
+
+static int add_list(struct report *report, const struct report_request *request,
+		    const char *list)
+{
+	int status = CLI_OK;
+
+	do {
+		int length = (int)strcspn(list, ",");
+		char *name = cli_format("%.*s", length, list);
+		int ret = add_name(report, request, name);
+
+		if (ret == PMUTAB_ENOENT)
+			status = refuse_name(report, name);
+		else if (ret < 0)
+			status = refuse(report, ret);
+		free(name);
+		list += length;
+	} while (*list++);
+	return status;
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+	const struct report_row *x = a, *y = b;
+	int order = strcmp(x->info.record.pmu, y->info.record.pmu);
+
+	if (!order)
+		order = strcmp(x->info.name, y->info.name);
+	return order ? order : x->id - y->id;
+}
+
+static int make_rows(struct report *report)
+{
+	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_METRICS) {
+		struct report_row *row;
+
+		report->rows =
+			cli_grow(report->rows, report->nr_rows, sizeof(*row));
+		row = &report->rows[report->nr_rows++];
+		*row = (struct report_row){ .id = id,
+					    .error = PMUTAB_EMISSING };
+		pmutab_metric_describe(&report->set, id, &row->info);
+	}
+	if (!report->nr_rows)
+		return cli_error("%s has no metrics", report->table.name);
+	qsort(report->rows, report->nr_rows, sizeof(*report->rows),
+	      compare_rows);
+	return report_arrange(report);
+}
+
+int report_open(struct report *report, const struct report_request *request)
+{
+	int status = CLI_OK;
+
+	start(report, request->table, request->parameter);
+	if (!request->nr_names) {
+		int ret = add_name(report, request, NULL);
+
+		if (ret < 0 && ret != PMUTAB_ENOENT)
+			return refuse(report, ret);
+	}
+	for (size_t i = 0; i < request->nr_names; i++)
+		if (add_list(report, request, request->names[i]))
+			status = CLI_FAILED;
+	return status ? status : make_rows(report);
+}
+
+int report_open_metric(struct report *report, const struct pmutab_table *table,
+		       const struct pmutab_record *metric)
+{
+	int ret;
+
+	start(report, table, 0);
+	do
+		ret = pmutab_metric_add(&report->set, metric);
+	while (make_room(report, &ret));
+	return ret < 0 ? refuse(report, ret) : make_rows(report);
+}
+
+void report_close(struct report *report)
+{
+	free(report->order);
+	free(report->rows);
+	free(report->work);
+	*report = (struct report){ 0 };
+}
+
+size_t report_compute(struct report *report)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < report->nr_rows; i++) {
+		struct report_row *row = &report->rows[i];
+
+		row->error =
+			pmutab_metric_read(&report->set, row->id, &row->result);
+		count += !row->error;
+	}
+	return count;
+}
+
+void report_append(char **list, const char *between, const char *item)
+{
+	char *longer = *list ? cli_format("%s%s%s", *list, between, item)
+			     : cli_strdup(item);
+
+	free(*list);
+	*list = longer;
+}
+
+char *report_input_name(const struct pmutab_input_info *input)
+{
+	const char *name = input->name;
+	size_t length = strcspn(name, ":");
+
+	if (input->kind == PMUTAB_INPUT_LITERAL)
+		return cli_format("#%s", name);
+	if (!input->pmu || strchr(name, '/'))
+		return cli_strdup(name);
+	return cli_format("%s/%.*s/%s", input->pmu, (int)length, name,
+			  name[length] ? name + length + 1 : "");
+}
+
+/* What is missing of each kind of input, as the end of a sentence. */
+static const char *const missing_words[] = {
+	[PMUTAB_INPUT_COUNT] = "the count of",
+	[PMUTAB_INPUT_LATENCY] = "the retirement latency",
+	[PMUTAB_INPUT_LITERAL] = "the literal",
+	[PMUTAB_INPUT_HAS_EVENT] = "to know of the event",
+	[PMUTAB_INPUT_SOURCE_COUNT] = "the source count of",
+	[PMUTAB_INPUT_CPUID] = "a CPU id to compare with",
+};
+
+/* The missing inputs of one kind, or NULL. */
+static char *list_missing(struct report *report, uint32_t kind)
+{
+	struct pmutab_input_info input;
+	char *list = NULL;
+
+	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_MISSING) {
+		const char *excuse = NULL;
+		char *name;
+
+		pmutab_input_describe(&report->set, id, &input);
+		if (input.kind != kind)
+			continue;
+		name = report_input_name(&input);
+		if (report->excuse)
+			excuse = report->excuse(report->excuse_ctx, id);
+		if (excuse)
+			report_append(&name, " ", excuse);
+		report_append(&list, ", ", name);
+		free(name);
+	}
+	return list;
+}
+
+char *report_circle(const struct report *report, const struct report_row *row)
+{
+	int length = pmutab_metric_cycle(&report->set, row->id, NULL, 0);
+	char *circle = cli_alloc((size_t)length + 1, 1);
+
+	pmutab_metric_cycle(&report->set, row->id, circle, (size_t)length + 1);
+	return circle;
+}
+
+void report_explain(struct report *report, const struct report_row *row)
+{
+	const char *pmu = row->info.record.pmu;
+	char *title = strcmp(pmu, "default_core")
+			      ? cli_format("%s (%s)", row->info.name, pmu)
+			      : cli_strdup(row->info.name);
+
+	if (row->error == PMUTAB_ECYCLE) {
+		char *circle = report_circle(report, row);
+
+		cli_error("%s runs into a circle of metrics: %s", title,
+			  circle);
+		free(circle);
+		free(title);
+		return;
+	}
+	pmutab_metric_needs(&report->set, row->id, 0);
+	for (uint32_t kind = 0; kind < ARRAY_SIZE(missing_words); kind++) {
+		char *list = list_missing(report, kind);
+
+		if (list)
+			cli_error("%s needs %s %s", title, missing_words[kind],
+				  list);
+		free(list);
+	}
+	free(title);
+}

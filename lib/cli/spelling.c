@@ -1,0 +1,277 @@
+// SPDX-License-Identifier: MIT
+/* Take an event's name apart, so that two spellings can be compared. */
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "spelling.h"
+
+#define ALL_MODIFIERS "ukhGHIRpPSDWeb"
+#define TELLING_MODIFIERS "ukhGHIR"
+
+/* Names that perf itself takes for the same event. */
+static const struct {
+	const char *other;
+	const char *name;
+} synonyms[] = {
+	{ "cpu-cycles", "cycles" },
+	{ "branch-instructions", "branches" },
+	{ "idle-cycles-frontend", "stalled-cycles-frontend" },
+	{ "idle-cycles-backend", "stalled-cycles-backend" },
+	{ "cs", "context-switches" },
+	{ "faults", "page-faults" },
+	{ "migrations", "cpu-migrations" },
+};
+
+static void set_part(char **part, const char *text)
+{
+	char *copy = cli_strdup(text);
+
+	for (char *at = copy; *at; at++)
+		*at = (char)tolower((unsigned char)*at);
+	free(*part);
+	*part = copy;
+}
+
+static const char *short_pmu(const char *pmu)
+{
+	return strncmp(pmu, "uncore_", strlen("uncore_"))
+		       ? pmu
+		       : pmu + strlen("uncore_");
+}
+
+static void set_pmu(struct spelling *spelling, const char *pmu)
+{
+	set_part(&spelling->pmu, pmu);
+	set_part(&spelling->pmu, short_pmu(spelling->pmu));
+}
+
+static void add_modifiers(struct spelling *spelling, const char *letters)
+{
+	char kept[sizeof(TELLING_MODIFIERS)] = "";
+	size_t count = 0;
+
+	for (const char *at = TELLING_MODIFIERS; *at; at++)
+		if (strchr(letters, *at) || strchr(spelling->modifiers, *at))
+			kept[count++] = *at;
+	free(spelling->modifiers);
+	spelling->modifiers = cli_strdup(kept);
+}
+
+/* Case tells most modifiers apart, but U and K can only be u and k. */
+static bool take_modifiers(struct spelling *spelling, char *text)
+{
+	if (text[strspn(text, ALL_MODIFIERS "UKr")])
+		return false;
+	for (char *at = text; *at; at++)
+		if (*at == 'U' || *at == 'K' || *at == 'r')
+			*at ^= 'a' ^ 'A';
+	add_modifiers(spelling, text);
+	return true;
+}
+
+/* "NAME" or "NAME:modifiers". */
+static void set_event(struct spelling *spelling, char *text)
+{
+	char *colon;
+
+	while ((colon = strrchr(text, ':')) &&
+	       take_modifiers(spelling, colon + 1))
+		*colon = '\0';
+	set_part(&spelling->event, text);
+	for (size_t i = 0; i < ARRAY_SIZE(synonyms); i++)
+		if (!strcmp(spelling->event, synonyms[i].other))
+			set_part(&spelling->event, synonyms[i].name);
+}
+
+/* A term in its one form, or NULL for one that has no bearing on the count. */
+static char *read_term(struct spelling *spelling, char *text)
+{
+	char *equals = strchr(text, '='), *term = NULL, *end;
+	const char *value = equals ? equals + 1 : "1";
+	unsigned long long number;
+
+	if (equals)
+		*equals = '\0';
+	set_part(&term, text);
+	if (!strcmp(term, "name")) {
+		value += *value == '\'';
+		free(spelling->label);
+		spelling->label =
+			cli_format("%.*s", (int)strcspn(value, "'"), value);
+	}
+	if (!*term || !strcmp(term, "name") || !strcmp(term, "period")) {
+		free(term);
+		return NULL;
+	}
+
+	errno = 0;
+	number = strtoull(value, &end, strpbrk(value, "xX") ? 16 : 10);
+	if (isdigit((unsigned char)*value) && !*end && !errno)
+		end = cli_format("%s=0x%llx", term, number);
+	else
+		end = cli_format("%s=%s", term, value);
+	set_part(&term, end);
+	free(end);
+	return term;
+}
+
+static int compare_terms(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void set_terms(struct spelling *spelling, char *text)
+{
+	char **terms = NULL, *joined = NULL;
+	size_t count = 0;
+
+	while (text) {
+		char *comma = strchr(text, ',');
+
+		if (comma)
+			*comma++ = '\0';
+		terms = cli_grow(terms, count, sizeof(*terms));
+		terms[count] = read_term(spelling, text);
+		count += terms[count] != NULL;
+		text = comma;
+	}
+	if (count)
+		qsort(terms, count, sizeof(*terms), compare_terms);
+	for (size_t i = 0; i < count; i++) {
+		report_append(&joined, ",", terms[i]);
+		free(terms[i]);
+	}
+	set_part(&spelling->terms, joined ? joined : "");
+	free(joined);
+	free(terms);
+}
+
+/* "PMU/EVENT,terms/", "PMU/terms/" or "EVENT.NAME/terms/". */
+static void set_slashed(struct spelling *spelling, char *head, char *body)
+{
+	char *end = body + strcspn(body, ",=");
+
+	if (strchr(head, '.')) {
+		set_event(spelling, head);
+		set_terms(spelling, body);
+		return;
+	}
+	set_pmu(spelling, head);
+	if (*end == '=') {
+		set_terms(spelling, body);
+		return;
+	}
+	if (*end) {
+		*end = '\0';
+		set_terms(spelling, end + 1);
+	}
+	set_event(spelling, body);
+}
+
+void spelling_parse(struct spelling *spelling, const char *text)
+{
+	char *copy = cli_strdup(text);
+	char *box = strstr(copy, " ["), *open, *close;
+
+	*spelling = (struct spelling){ cli_strdup(""), cli_strdup(""),
+				       cli_strdup(""), cli_strdup(""),
+				       cli_strdup("") };
+	/* perf stat --no-merge writes "NAME [uncore_cha_0]". */
+	if (box) {
+		*box = '\0';
+		box += strlen(" [");
+		box[strcspn(box, "]")] = '\0';
+	}
+	open = strchr(copy, '/');
+	close = strrchr(copy, '/');
+	if (open != close &&
+	    take_modifiers(spelling, close + 1 + (close[1] == ':'))) {
+		*open = *close = '\0';
+		set_slashed(spelling, copy, open + 1);
+	} else {
+		set_event(spelling, copy);
+	}
+	if (box)
+		set_pmu(spelling, box);
+	free(copy);
+}
+
+void spelling_of_input(struct spelling *spelling,
+		       const struct pmutab_input_info *input)
+{
+	spelling_parse(spelling, input->name);
+	if (input->pmu && !*spelling->pmu)
+		set_pmu(spelling, input->pmu);
+}
+
+void spelling_free(struct spelling *spelling)
+{
+	free(spelling->pmu);
+	free(spelling->event);
+	free(spelling->terms);
+	free(spelling->modifiers);
+	free(spelling->label);
+}
+
+bool spelling_pmu_matches(const char *wanted, const char *pmu)
+{
+	size_t length;
+
+	if (!strcmp(wanted, pmu))
+		return true;
+	/* "hisi_sccl,ddrc" is for "hisi_sccl1_ddrc2". */
+	for (;; wanted += length + 1) {
+		length = strcspn(wanted, ",");
+		if (strncmp(wanted, pmu, length))
+			return false;
+		pmu += length;
+		if (!wanted[length])
+			break;
+		pmu += strspn(pmu, "0123456789");
+		pmu += *pmu == '_';
+	}
+	/* A box of "cha_1" is not "cha_10". */
+	if (*pmu == '_')
+		pmu++;
+	else if (length && isdigit((unsigned char)wanted[length - 1]))
+		return false;
+	length = strlen(pmu);
+	return length &&
+	       (strspn(pmu, "0123456789") == length ||
+		(length > 2 && strspn(pmu, "0123456789abcdef") == length));
+}
+
+int spelling_find(const struct spelling *spelling,
+		  const struct pmutab_table *table, struct pmutab_record *rec)
+{
+	struct pmutab_iter it;
+
+	if (!*spelling->event)
+		return PMUTAB_ENOENT;
+	pmutab_iter_start(&it, table, PMUTAB_EVENT, NULL, spelling->event);
+	while (pmutab_iter_next(&it, rec))
+		if (spelling_pmu_matches(short_pmu(rec->pmu), spelling->pmu))
+			return 0;
+	if (it.error)
+		return it.error;
+	return pmutab_record_find(table, PMUTAB_EVENT, NULL, spelling->event,
+				  rec);
+}
+
+char *spelling_label(const struct pmutab_input_info *input)
+{
+	char *label = report_input_name(input), *to = label;
+
+	for (const char *from = label; *from; from++) {
+		if (*from == '=')
+			*to++ = '_';
+		else if (!strchr("/,:", *from))
+			*to++ = *from;
+		else if (from[1])
+			*to++ = '.';
+	}
+	*to = '\0';
+	return label;
+}
