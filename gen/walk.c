@@ -139,7 +139,7 @@ static void walk_visit(struct walker *walker, const struct walk_level *level,
 	}
 }
 
-static int walk_compare(const void *a, const void *b)
+static int walk_order_names(const void *a, const void *b)
 {
 	return strcmp(*(char *const *)a, *(char *const *)b);
 }
@@ -159,7 +159,7 @@ static char **walk_list(struct walker *walker, const char *path, size_t *count)
 		walk_error(walker, path, "cannot read: %s", strerror(errno));
 	if (dir)
 		closedir(dir);
-	sort_array(names, *count, sizeof(*names), walk_compare);
+	sort_array(names, *count, sizeof(*names), walk_order_names);
 	return names;
 }
 
