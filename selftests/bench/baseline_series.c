@@ -4,6 +4,7 @@
  * none, compressed by libzstd with one trained dictionary.
  */
 #ifdef HAVE_ZSTD
+#define ZDICT_STATIC_LINKING_ONLY
 #include <zdict.h>
 #include <zstd.h>
 #endif
@@ -72,16 +73,32 @@ static void make_index(struct series *series, struct baseline_list *list)
 		series->index_size += list->count * sizeof(*list->series);
 }
 
-static void compress_blocks(struct series *series, const struct baseline *base)
+/* Search for the best segment size at a quick level, then train for ours. */
+static size_t train(const struct series *series, const struct baseline *base,
+		    void *dict)
+{
+	ZDICT_fastCover_params_t params = { .d = 8,
+					    .steps = 8,
+					    .splitPoint = 1 };
+	unsigned int count = (unsigned int)series->block_count;
+
+	zstd_check(ZDICT_optimizeTrainFromBuffer_fastCover(
+		dict, SERIES_DICT_SIZE, base->bytes, series->raw_size, count,
+		&params));
+	params.zParams.compressionLevel = SERIES_LEVEL;
+	return zstd_check(ZDICT_trainFromBuffer_fastCover(
+		dict, SERIES_DICT_SIZE, base->bytes, series->raw_size, count,
+		params));
+}
+
+static void compress_series(struct series *series, const struct baseline *base)
 {
 	size_t count = series->block_count, at = 0;
 	size_t room = ZSTD_compressBound(base->size) + 128 * count;
 	void *dict = bench_alloc(SERIES_DICT_SIZE, 1);
 	ZSTD_CCtx *context = ZSTD_createCCtx();
 
-	series->dict_size = zstd_check(
-		ZDICT_trainFromBuffer(dict, SERIES_DICT_SIZE, base->bytes,
-				      series->raw_size, (unsigned int)count));
+	series->dict_size = train(series, base, dict);
 	series->dict = ZSTD_createDDict(dict, series->dict_size);
 	series->context = ZSTD_createDCtx();
 	if (!context || !series->dict || !series->context)
@@ -115,7 +132,7 @@ struct series *series_build(struct baseline *base)
 	cut_blocks(series, base);
 	for (size_t i = 0; i < base->list_count; i++)
 		make_index(series, &base->lists[i]);
-	compress_blocks(series, base);
+	compress_series(series, base);
 #endif
 	(void)base;
 	return series;

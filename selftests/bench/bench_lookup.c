@@ -9,7 +9,7 @@
  * enough to dwarf the clock, and few enough to stay in the CPU's cache.
  */
 #define COLD_BATCH 8
-#define COLD_ROUNDS 7
+#define COLD_ROUNDS 15
 /* Warm ones take several orders, which no branch predictor can learn. */
 #define WARM_ORDERS 8
 #define WARM_ROUNDS 40
