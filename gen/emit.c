@@ -90,10 +90,20 @@ static size_t emit_buffer(const struct layout *layout, size_t first, size_t end)
 	return largest;
 }
 
+static uint64_t emit_decoded_size(const struct layout *layout)
+{
+	uint64_t size = 0;
+
+	for (size_t i = 0; i < layout->block_count; i++)
+		size += layout->blocks[i].raw.size;
+	return size;
+}
+
 bool emit_image(const struct layout *layout, enum pmutab_codec codec,
 		struct buf *image)
 {
 	size_t keys = layout->key_block_count, blocks = layout->block_count;
+	uint64_t decoded = emit_decoded_size(layout);
 	uint8_t header[HEADER_DIRECTORY] = { 0 };
 	struct section sections[SECTION_COUNT];
 
@@ -106,16 +116,18 @@ bool emit_image(const struct layout *layout, enum pmutab_codec codec,
 	emit_at(header + HEADER_KEY_BUFFER, emit_buffer(layout, 0, keys), 4);
 	emit_at(header + HEADER_TEXT_BUFFER, emit_buffer(layout, keys, blocks),
 		4);
+	emit_at(header + HEADER_DECODED_SIZE, (size_t)decoded, 4);
 	buf_add(image, header, sizeof(header));
 
 	sections_fill(layout, sections);
 	emit_sections(sections, image);
 	sections_free(sections);
 
-	if (image->size > FORMAT_IMAGE_MAX || blocks > FORMAT_BLOCKS_MAX) {
+	if (image->size > FORMAT_IMAGE_MAX || decoded > FORMAT_IMAGE_MAX ||
+	    blocks > FORMAT_BLOCKS_MAX) {
 		layout->options->report(
 			true, NULL, 0,
-			"an image has at most 1 GiB and 1048576 blocks: take fewer tables, or a larger --block-size");
+			"an image has at most 1 GiB, also once decoded, and 1048576 blocks: take fewer tables, or a larger --block-size");
 		return false;
 	}
 	emit_at(image->data + HEADER_SIZE, image->size, 4);

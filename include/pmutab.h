@@ -125,6 +125,8 @@ enum pmutab_property {
 	PMUTAB_IMAGE_LEAST_BUFFER = 5, /* for pmutab_open_fixed() */
 	/* With this much, reading a description evicts no key block. */
 	PMUTAB_IMAGE_AMPLE_BUFFER = 6,
+	/* Of all blocks together; at most 1 GiB. */
+	PMUTAB_IMAGE_DECODED_SIZE = 7,
 };
 
 enum pmutab_table_flag {
@@ -342,6 +344,9 @@ int pmutab_image_verify(const void *image, size_t size);
  * @allocator: copied; not called before the first block is needed
  *
  * Any number of threads may then use @pt at once. None takes a lock.
+ * Whatever the image, the cache holds at most PMUTAB_IMAGE_DECODED_SIZE bytes
+ * of blocks, a pointer for each block, 33 KiB, and 640 bytes for each record
+ * that was found by name.
  *
  * Return: 0, PMUTAB_EINVAL, PMUTAB_ECORRUPT, PMUTAB_EVERSION, PMUTAB_ECODEC,
  * or PMUTAB_ENOTSUP in a build without compare-and-swap.

@@ -91,17 +91,20 @@ static inline void codec_steps(uint8_t *to, const uint8_t *from, size_t length)
 static inline bool codec_match(const struct codec_job *job, size_t at,
 			       size_t offset, size_t length)
 {
+#if PMUTAB_SMALL
+	return pmutab__match_copy(job, at, offset, length);
+#else
 	size_t in_dict = (size_t)0 - (offset > at);
 	const uint8_t *ends[2] = { job->out + at, job->dict + job->dict_size };
 	size_t back = offset - (at & in_dict);
 
-	if (PMUTAB_SMALL ||
-	    port_unlikely(length + (CODEC_STEP & in_dict) > back ||
+	if (port_unlikely(length + (CODEC_STEP & in_dict) > back ||
 			  offset > at + job->dict_size ||
 			  at + length + CODEC_STEP > job->out_size))
 		return pmutab__match_copy(job, at, offset, length);
 	codec_steps(job->out + at, ends[in_dict & 1] - back, length);
 	return true;
+#endif
 }
 
 #endif /* PMUTAB_CODEC_H */

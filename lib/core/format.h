@@ -9,7 +9,7 @@
 #include "ascii.h"
 
 #define FORMAT_MAGIC 0x54554d50 /* "PMUT" */
-#define FORMAT_IMAGE_MAX (1L << 30)
+#define FORMAT_IMAGE_MAX (1L << 30) /* also once decoded */
 #define FORMAT_BLOCK_MAX (1L << 20) /* decoded */
 #define FORMAT_BLOCKS_MAX (1L << 20)
 #define FORMAT_ATTR_MAX 1024 /* bytes of one attribute */
@@ -27,9 +27,10 @@ enum format_header {
 	HEADER_LONGEST_FIELD = 16, /* 4 */
 	HEADER_KEY_BUFFER = 20, /* 4: the largest compressed key block */
 	HEADER_TEXT_BUFFER = 24, /* 4: and text block, both once decoded */
-	HEADER_SECTIONS = 28, /* 1 */
-	HEADER_COUNT_WIDTH = 29, /* 1 */
-	HEADER_DIRECTORY = 30, /* a cell width and a count for each section */
+	HEADER_DECODED_SIZE = 28, /* 4: of all blocks together */
+	HEADER_SECTIONS = 32, /* 1 */
+	HEADER_COUNT_WIDTH = 33, /* 1 */
+	HEADER_DIRECTORY = 34, /* a cell width and a count for each section */
 };
 
 #define HEADER_FLAG_NO_TEXT 1

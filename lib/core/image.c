@@ -29,6 +29,7 @@ static int image_check_header(const uint8_t *image, size_t size)
 	stated = format_le32(image + HEADER_SIZE);
 	if (stated > size || stated < HEADER_DIRECTORY ||
 	    stated > FORMAT_IMAGE_MAX ||
+	    format_le32(image + HEADER_DECODED_SIZE) > FORMAT_IMAGE_MAX ||
 	    format_le32(image + HEADER_LONGEST_FIELD) > PMUTAB_FIELD_MAX ||
 	    format_le32(image + HEADER_KEY_BUFFER) > FORMAT_BLOCK_MAX ||
 	    format_le32(image + HEADER_TEXT_BUFFER) > FORMAT_BLOCK_MAX)
@@ -63,6 +64,8 @@ int pmutab_image_query(const void *image, size_t size,
 		return keys > text ? keys : text;
 	case PMUTAB_IMAGE_AMPLE_BUFFER:
 		return keys + text;
+	case PMUTAB_IMAGE_DECODED_SIZE:
+		return (int)format_le32(header + HEADER_DECODED_SIZE);
 	default:
 		return PMUTAB_EINVAL;
 	}

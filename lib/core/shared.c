@@ -63,6 +63,13 @@ static int shared_fetch(struct pmutab *pt, const struct packed_block *block,
 	if (port_likely(*raw))
 		return 0;
 
+	/* A crafted image cannot make the cache outgrow what its header says. */
+	if (port_load(&pt->counter[PMUTAB_BYTES_DECODED]) + block->raw_size >
+	    format_le32(pt->image + HEADER_DECODED_SIZE)) {
+		/* Another thread may have just added this very block. */
+		*raw = port_load(slot);
+		return *raw ? 0 : PMUTAB_ECORRUPT;
+	}
 	err = shared_decode(pt, block, raw);
 	if (err)
 		return err;
