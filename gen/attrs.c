@@ -8,7 +8,7 @@
 #define ATTRS_TERMS_MAX 32 /* the last takes the rest of the encoding */
 #define ATTRS_PIECES_MAX (MODEL_FIELDS + ATTRS_TERMS_MAX)
 /* A term with no more values than this keeps them in the attribute. */
-#define ATTRS_FEW_VALUES 24
+#define ATTRS_FEW_VALUES 12
 
 /* One term of an encoding, with the comma before it. */
 struct attrs_term {

@@ -6,7 +6,7 @@
 static const uint32_t build_block_sizes[STREAM_COUNT] = {
 	[STREAM_EVENTS] = 2048,
 	[STREAM_METRICS] = 8192,
-	[STREAM_TEXT] = 16384,
+	[STREAM_TEXT] = 8192,
 };
 
 size_t layout_block_size(const struct layout *layout, enum format_stream stream)
@@ -99,6 +99,11 @@ bool build_image(const struct model *model, const struct build_options *options,
 	build_number(&layout);
 	keys_cut(&layout);
 	build_write_blocks(&layout);
+	if (options->profile_count) {
+		ok = profile_apply(&layout);
+		build_number(&layout);
+		build_write_blocks(&layout);
+	}
 	if (ok) {
 		compress_blocks(&layout);
 		ok = emit_image(&layout, options->codec, image);

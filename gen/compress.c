@@ -4,10 +4,9 @@
 #include "layout.h"
 
 /* A dictionary is stored plain, so beyond this it costs more than it saves. */
-static const uint32_t compress_dict_sizes[STREAM_COUNT] = {
-	[STREAM_EVENTS] = 16384,
-	[STREAM_METRICS] = 8192,
-	[STREAM_TEXT] = 57344,
+static const uint32_t compress_dict_sizes[][STREAM_COUNT] = {
+	[PMUTAB_CODEC_LZ4] = { 24576, 12288, 53248 },
+	[PMUTAB_CODEC_DENSE] = { 12288, 6144, 32768 },
 };
 
 /* Below so many dictionaries of input, smaller ones and none are tried too. */
@@ -89,6 +88,8 @@ static struct compress_trial compress_best(const struct samples *samples,
 
 static void compress_stream(struct layout *layout, enum format_stream stream)
 {
+	const uint32_t *dict_sizes =
+		compress_dict_sizes[layout->options->codec];
 	struct samples samples = { 0 };
 	struct compress_trial best;
 	size_t count = 0;
@@ -101,7 +102,7 @@ static void compress_stream(struct layout *layout, enum format_stream stream)
 		samples.size += layout->blocks[i].raw.size;
 	}
 	best = compress_best(&samples, layout->options->codec,
-			     compress_dict_sizes[stream]);
+			     dict_sizes[stream]);
 
 	/* The codes of a tiny stream may cost more than they save. */
 	if (best.size < samples.size) {

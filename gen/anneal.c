@@ -1,0 +1,294 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Simulated annealing of a placement. The energy is the bytes that the traces
+ * decode, plus a weight times the bytes that the image is estimated to gain.
+ * All is in integers from a fixed seed, so every host gets the same result.
+ */
+#include "place.h"
+
+/* Estimates of what the image gains. */
+#define ANNEAL_BLOCK_COST 48 /* for each new block */
+#define ANNEAL_UNIT_COST 10 /* for each unit that moves: index and references */
+#define ANNEAL_UNIT_SHARE \
+	32 /* and this part of it, for the neighbours it left */
+#define ANNEAL_PARTING_SHARE \
+	16 /* for each that is parted from the one before */
+
+#define ANNEAL_STAGES 32
+#define ANNEAL_FIRST_HEAT 512 /* in bytes of energy */
+/* The most units that one move takes along. */
+#define ANNEAL_MOVE_MAX 256
+
+/* A block: one for each unit, which may stay empty, and then the homes. */
+struct anneal_bin {
+	int64_t size;
+	uint32_t units;
+	uint32_t traces; /* how many use it */
+	uint32_t *users; /* by trace: how many of its units are here */
+};
+
+/* A unit, as one of a list that is sorted by home and so also by family. */
+struct anneal_item {
+	struct unit *unit;
+	uint32_t bin;
+	uint32_t home_bin;
+	uint32_t family_first;
+	uint32_t family_end;
+	uint32_t home_first;
+};
+
+struct annealer {
+	struct anneal_item *items;
+	size_t count;
+	struct anneal_bin *bins;
+	uint32_t *users;
+	size_t trace_count;
+	int64_t weight;
+	int64_t energy;
+	uint64_t random;
+	struct {
+		uint32_t item;
+		uint32_t bin;
+	} undo[ANNEAL_MOVE_MAX];
+	size_t undo_count;
+};
+
+static uint32_t anneal_random(struct annealer *state, uint32_t below)
+{
+	state->random =
+		state->random * 6364136223846793005U + 1442695040888963407U;
+	return (uint32_t)((state->random >> 32) * below >> 32);
+}
+
+static int64_t anneal_bin_energy(const struct annealer *state, uint32_t index)
+{
+	const struct anneal_bin *bin = &state->bins[index];
+	int64_t energy = bin->size > 0 ? bin->size * bin->traces : 0;
+
+	if (index < state->count && bin->units)
+		energy += state->weight *
+			  (ANNEAL_BLOCK_COST +
+			   (int64_t)bin->units * ANNEAL_UNIT_COST +
+			   bin->size / ANNEAL_UNIT_SHARE);
+	return energy;
+}
+
+/* Put an item into its bin if @step is 1, or take it out if it is -1. */
+static void anneal_count(struct annealer *state, const struct anneal_item *item,
+			 int step)
+{
+	struct anneal_bin *bin = &state->bins[item->bin];
+
+	state->energy -= anneal_bin_energy(state, item->bin);
+	bin->size += (int64_t)item->unit->size * step;
+	bin->units += (uint32_t)step;
+	for (size_t i = 0; i < state->trace_count; i++) {
+		if (!(item->unit->traces >> i & 1))
+			continue;
+		bin->traces -= bin->users[i] != 0;
+		bin->users[i] += (uint32_t)step;
+		bin->traces += bin->users[i] != 0;
+	}
+	state->energy += anneal_bin_energy(state, item->bin);
+}
+
+/* Neighbours are alike, and compress worse in different blocks. */
+static int64_t anneal_parting_energy(const struct annealer *state,
+				     uint32_t index)
+{
+	const struct anneal_item *item = &state->items[index];
+
+	if (index == state->count || index == item->family_first ||
+	    item->bin == item[-1].bin ||
+	    (item->bin >= state->count && item[-1].bin >= state->count))
+		return 0;
+	return state->weight * item->unit->size / ANNEAL_PARTING_SHARE;
+}
+
+static void anneal_put(struct annealer *state, uint32_t index, uint32_t bin)
+{
+	state->energy -= anneal_parting_energy(state, index) +
+			 anneal_parting_energy(state, index + 1);
+	anneal_count(state, &state->items[index], -1);
+	state->items[index].bin = bin;
+	anneal_count(state, &state->items[index], 1);
+	state->energy += anneal_parting_energy(state, index) +
+			 anneal_parting_energy(state, index + 1);
+}
+
+/* Move an item, if it may go there. Any home stands for its own. */
+static void anneal_move(struct annealer *state, uint32_t index, uint32_t bin)
+{
+	const struct anneal_item *item = &state->items[index];
+
+	if (bin >= state->count)
+		bin = item->home_bin;
+	else if (state->bins[bin].size + item->unit->size > item->unit->room)
+		return;
+	if (item->unit->pinned || bin == item->bin ||
+	    state->undo_count == ANNEAL_MOVE_MAX)
+		return;
+	state->undo[state->undo_count].item = index;
+	state->undo[state->undo_count++].bin = item->bin;
+	anneal_put(state, index, bin);
+}
+
+/* A trace is spared a block only when all that it uses there has left. */
+static void anneal_move_housemates(struct annealer *state, uint32_t index,
+				   uint32_t bin)
+{
+	const struct anneal_item *item = &state->items[index];
+
+	for (uint32_t i = item->home_first;
+	     i < state->count && i < item->home_first + ANNEAL_MOVE_MAX &&
+	     state->items[i].home_bin == item->home_bin;
+	     i++)
+		if (state->items[i].unit->traces & item->unit->traces)
+			anneal_move(state, i, bin);
+}
+
+/* Part the units of a new block that the same traces use from the others. */
+static void anneal_move_alike(struct annealer *state, uint32_t index,
+			      uint32_t bin)
+{
+	const struct anneal_item item = state->items[index];
+	uint32_t first = index - (uint32_t)min_size(index - item.family_first,
+						    ANNEAL_MOVE_MAX);
+
+	for (uint32_t i = first;
+	     i < item.family_end && i < index + ANNEAL_MOVE_MAX; i++)
+		if (state->items[i].bin == item.bin &&
+		    state->items[i].unit->traces == item.unit->traces)
+			anneal_move(state, i, bin);
+}
+
+static void anneal_propose(struct annealer *state)
+{
+	uint32_t index = anneal_random(state, (uint32_t)state->count);
+	const struct anneal_item *item = &state->items[index];
+	uint32_t peer =
+		item->family_first +
+		anneal_random(state, item->family_end - item->family_first);
+	/* Home, the block of a peer, or one that is most likely empty. */
+	uint32_t targets[] = { item->home_bin, state->items[peer].bin,
+			       state->items[peer].bin, peer };
+	uint32_t bin = targets[anneal_random(state, ARRAY_SIZE(targets))];
+	uint32_t kind = anneal_random(state, 16);
+
+	if (kind < 10)
+		anneal_move(state, index, bin);
+	else if (kind < 15)
+		anneal_move_housemates(state, index, bin);
+	else
+		anneal_move_alike(state, index, bin);
+}
+
+/* A rise of the energy by @heat halves the odds that a move is kept. */
+static void anneal_step(struct annealer *state, uint32_t heat)
+{
+	int64_t limit = state->energy + anneal_random(state, heat);
+
+	while (anneal_random(state, 2))
+		limit += heat;
+	state->undo_count = 0;
+	anneal_propose(state);
+	if (state->energy <= limit)
+		return;
+	while (state->undo_count--)
+		anneal_put(state, state->undo[state->undo_count].item,
+			   state->undo[state->undo_count].bin);
+}
+
+static int anneal_by_home(const void *left, const void *right)
+{
+	const struct unit *a = ((const struct anneal_item *)left)->unit;
+	const struct unit *b = ((const struct anneal_item *)right)->unit;
+
+	return a->home != b->home ? order_of(a->home, b->home)
+				  : (a > b) - (a < b);
+}
+
+/* Sort the items, and start with every one at home. */
+static void anneal_settle(struct annealer *state)
+{
+	struct anneal_item *items = state->items;
+
+	sort_array(items, state->count, sizeof(*items), anneal_by_home);
+	for (uint32_t i = 0; i < state->count; i++) {
+		const struct unit *unit = items[i].unit;
+		bool same_family = i &&
+				   items[i - 1].unit->family == unit->family;
+		bool same_home = i && items[i - 1].unit->home == unit->home;
+
+		items[i].family_first = same_family ? items[i - 1].family_first
+						    : i;
+		items[items[i].family_first].family_end = i + 1;
+		items[i].home_first = same_home ? items[i - 1].home_first : i;
+		items[i].home_bin =
+			(uint32_t)state->count + items[i].home_first;
+		items[i].bin = items[i].home_bin;
+		if (!same_home)
+			state->bins[items[i].bin].size = unit->home_size;
+		state->bins[items[i].bin].size -= unit->size;
+	}
+	for (uint32_t i = 0; i < state->count; i++) {
+		items[i].family_end = items[items[i].family_first].family_end;
+		anneal_count(state, &items[i], 1);
+	}
+}
+
+static void anneal_start(struct annealer *state, struct placement *placement)
+{
+	size_t count = placement->unit_count;
+	uint32_t *item_of = xcalloc(count, sizeof(*item_of));
+
+	state->count = count;
+	state->trace_count = placement->trace_count;
+	state->items = xcalloc(count, sizeof(*state->items));
+	state->bins = xcalloc(2 * count, sizeof(*state->bins));
+	state->users =
+		xcalloc(2 * count * state->trace_count, sizeof(uint32_t));
+	for (size_t i = 0; i < 2 * count; i++)
+		state->bins[i].users = state->users + i * state->trace_count;
+	for (size_t i = 0; i < count; i++)
+		state->items[i].unit = &placement->units[i];
+	anneal_settle(state);
+
+	for (uint32_t i = 0; i < count; i++)
+		item_of[state->items[i].unit - placement->units] = i;
+	for (uint32_t i = 0; i < count; i++)
+		if (state->items[i].unit->bin != PLACE_HOME)
+			anneal_put(state, i,
+				   item_of[state->items[i].unit->bin]);
+	free(item_of);
+}
+
+void anneal_units(struct placement *placement, uint32_t size_weight,
+		  uint32_t steps)
+{
+	struct annealer state = { .weight = size_weight, .random = 1 };
+	uint64_t stage_steps =
+		(uint64_t)steps * placement->unit_count / ANNEAL_STAGES;
+	uint32_t heat = ANNEAL_FIRST_HEAT;
+	int64_t greedy;
+
+	anneal_start(&state, placement);
+	greedy = state.energy;
+	for (unsigned int stage = 0; stage < ANNEAL_STAGES; stage++) {
+		for (uint64_t i = 0; i < stage_steps; i++)
+			anneal_step(&state, heat);
+		heat = heat * 13 / 16;
+	}
+
+	for (size_t i = 0; state.energy < greedy && i < state.count; i++) {
+		uint32_t bin = state.items[i].bin;
+
+		state.items[i].unit->bin =
+			bin < state.count ? (uint32_t)(state.items[bin].unit -
+						       placement->units)
+					  : PLACE_HOME;
+	}
+	free(state.items);
+	free(state.bins);
+	free(state.users);
+}
