@@ -4,7 +4,7 @@
 
 /* A lookup decodes one event block, so those are small. */
 static const uint32_t build_block_sizes[STREAM_COUNT] = {
-	[STREAM_EVENTS] = 2048,
+	[STREAM_EVENTS] = 1280,
 	[STREAM_METRICS] = 8192,
 	[STREAM_TEXT] = 8192,
 };
