@@ -6,9 +6,9 @@
 #include "model.h"
 
 /*
- * Read one DIR/ARCH/formats.csv, which need not exist, and add its records to
- * those tables of the finished @model that its rows choose. A table's PMU that
- * has formats already gets no more, so pass the file that should win first.
+ * Read the file DIR/ARCH/formats.csv at @path, and add its records to those
+ * tables of ARCH in the finished @model that its rows choose. A term that a
+ * table's PMU has already stays, so pass the file that should win first.
  * Faults are reported as diagnostics.
  */
 void formats_add(struct model *model, const char *path);

@@ -1,0 +1,255 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Look a name up. On each PMU the first of these wins: the CPU's table or a
+ * system table, an event that the kernel names, a generic event. If no PMU has
+ * any of them, the common table is tried, and last a raw code.
+ */
+#include "legacy.h"
+#include "resolve.h"
+
+struct resolve_search {
+	struct resolver *r;
+	struct pmutab_topology *topology;
+	uint32_t first; /* the PMUs to try */
+	uint32_t end;
+	int count;
+	size_t length;
+	char name[PMUTAB_NAME_MAX + 1];
+	char terms[SETTINGS_TERMS_SIZE];
+	uint8_t served[TOPOLOGY_PMUS_MAX / 8];
+};
+
+static bool resolve_is_served(const struct resolve_search *s, uint32_t index)
+{
+	return s->count && s->served[index / 8] >> index % 8 & 1;
+}
+
+static int resolve_serve(struct resolve_search *s, uint32_t index,
+			 struct named_event *event)
+{
+	uint32_t i;
+
+	for (i = s->first / 8; !s->count && i * 8 < s->topology->slot_count;
+	     i++)
+		s->served[i] = 0;
+	s->served[index / 8] |= (uint8_t)(1 << index % 8);
+	s->count++;
+	event->name = s->name;
+	return s->r->found(s->r, &s->topology->slots[index], event);
+}
+
+static int resolve_record(struct resolve_search *s,
+			  const struct pmutab_table *table,
+			  const struct pmutab_record *rec, uint32_t end)
+{
+	struct pmutab_topology *topology = s->topology;
+	struct named_event event;
+	uint32_t i;
+	int err = 0;
+
+	/* A server has hundreds of PMUs, and the cores come first. */
+	if (end > topology->core_count &&
+	    ascii_equal(rec->pmu, PMU_DEFAULT_CORE))
+		end = topology->core_count;
+	event.terms = NULL;
+	for (i = s->first; err >= 0 && i < end; i++) {
+		if (resolve_is_served(s, i))
+			continue;
+		err = pmutab__pmu_takes(topology, &topology->slots[i], table,
+					rec, s->r->diag);
+		if (err <= 0)
+			continue;
+		if (!event.terms)
+			err = pmutab__named_from_record(rec, s->terms, &event,
+							s->r->diag);
+		if (err >= 0)
+			err = resolve_serve(s, i, &event);
+	}
+	return err < 0 ? err : 0;
+}
+
+static int resolve_in_table(struct resolve_search *s,
+			    const struct pmutab_table *table, uint32_t end)
+{
+	struct pmutab_record rec;
+	struct pmutab_iter it;
+	int err;
+
+	pmutab_iter_start(&it, table, PMUTAB_EVENT, NULL, s->name);
+	while (pmutab_iter_next(&it, &rec)) {
+		err = resolve_record(s, table, &rec, end);
+		if (err)
+			return err;
+	}
+	return it.error ? pmutab__diag_plain(s->r->diag, it.error) : 0;
+}
+
+static struct pmu_item *resolve_bisect(struct pmu_list *list, const char *name)
+{
+	size_t low = 0, high = list->count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+		int order = ascii_fold_compare(name, list->items[middle].name);
+
+		if (!order)
+			return &list->items[middle];
+		if (order < 0)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	return NULL;
+}
+
+static int resolve_in_folder(struct resolve_search *s, uint32_t index)
+{
+	struct pmu_slot *slot = &s->topology->slots[index];
+	const struct pmutab_kernel_event *found;
+	struct named_event event;
+	struct pmu_list *list;
+	struct pmu_item *item;
+	int err;
+
+	err = pmutab__pmu_list(s->topology, slot, PMU_EVENTS, &list,
+			       s->r->diag);
+	item = err ? NULL : resolve_bisect(list, s->name);
+	if (!item)
+		return err;
+	found = pmutab__pmu_item(s->topology, slot, PMU_EVENTS, item, &err,
+				 s->r->diag);
+	if (!found)
+		return err;
+	named_from_kernel(found, &event);
+	return resolve_serve(s, index, &event);
+}
+
+static int resolve_in_sysfs(struct resolve_search *s)
+{
+	struct pmutab_topology *topology = s->topology;
+	unsigned int bit = name_filter_bit(s->name, s->length);
+	const struct name_filter *filter;
+	uint32_t i;
+	int err = 0;
+
+	if (s->end - s->first > 1) {
+		while (!err && !(filter = lazy_get(&topology->filter)))
+			err = topology->reader->filter(topology, s->r->diag);
+		if (err || !(filter->bits[bit / 8] >> bit % 8 & 1))
+			return err;
+	}
+	for (i = s->first; !err && i < s->end; i++)
+		if (!resolve_is_served(s, i))
+			err = resolve_in_folder(s, i);
+	return err;
+}
+
+/* Serve "@term=@code" on the PMU called @pmu, or with NULL on each core. */
+static int resolve_code(struct resolve_search *s, const char *pmu,
+			const char *term, uint64_t code, const char *unit)
+{
+	struct named_event event = { .terms = s->terms };
+	size_t length = ascii_length(term);
+	uint32_t i;
+	int err = 0;
+
+	memcpy(s->terms, term, length);
+	s->terms[length] = '=';
+	pmutab__hex(s->terms + length + 1, code);
+	named_set_unit(&event, unit);
+	for (i = s->first; !err && i < s->end; i++) {
+		const struct pmu_slot *slot = &s->topology->slots[i];
+
+		if ((pmu ? ascii_equal(pmu, slot->name) : slot->is_core) &&
+		    !resolve_is_served(s, i))
+			err = resolve_serve(s, i, &event);
+	}
+	return err;
+}
+
+static int resolve_legacy(struct resolve_search *s,
+			  const struct legacy_event *legacy)
+{
+	const char *unit = pmutab__legacy_unit(legacy);
+
+	if (legacy_is_core(legacy->type))
+		return resolve_code(s, NULL,
+				    legacy->type == PMUTAB_TYPE_HARDWARE
+					    ? "legacy-hardware-config"
+					    : "legacy-cache-config",
+				    legacy->config, unit);
+	if (s->count)
+		return 0;
+	return resolve_code(s,
+			    legacy->type == LEGACY_TOOL ? "tool" : "software",
+			    "config", legacy->config, unit);
+}
+
+static int resolve_in_common(struct resolve_search *s)
+{
+	struct pmutab_table common;
+	int err = pmutab_table_common(s->r->machine->pt, &common);
+
+	if (err == PMUTAB_ENOENT)
+		return 0;
+	if (err)
+		return pmutab__diag_plain(s->r->diag, err);
+	return resolve_in_table(s, &common, s->end);
+}
+
+static int resolve_raw(struct resolve_search *s, const struct pmu_slot *only)
+{
+	const char *p = s->name + 1;
+	uint64_t code;
+	int err;
+
+	if (s->name[0] != 'r')
+		return 0;
+	err = pmutab__number_read(&p, true, &code);
+	if (err == PMUTAB_ESYNTAX || *p)
+		return 0;
+	if (err)
+		return DIAG_FAIL(s->r->diag, err,
+				 "raw code '%s' has more than 64 bits",
+				 s->name);
+	s->r->is_raw = true;
+	return resolve_code(s, only ? only->name : NULL, "config", code, "");
+}
+
+int pmutab__resolve(struct resolver *r, const char *name, size_t length,
+		    struct pmu_slot *only)
+{
+	struct pmutab_topology *topology = r->machine->topology;
+	struct legacy_event legacy;
+	struct resolve_search s;
+	bool is_legacy, cores_only;
+	uint32_t i;
+	int err = 0;
+
+	r->is_raw = false;
+	s.r = r;
+	s.topology = topology;
+	s.first = only ? (uint32_t)(only - topology->slots) : 0;
+	s.end = only ? s.first + 1 : topology->slot_count;
+	s.count = 0;
+	s.length = length;
+	memcpy(s.name, name, length);
+	s.name[length] = '\0';
+
+	/* A bare "cycles" means the CPU's, whatever else has such an event. */
+	is_legacy = pmutab__legacy_find(s.name, &legacy);
+	cores_only = is_legacy && !only;
+	for (i = 0; !err && i < topology->table_count; i++)
+		err = resolve_in_table(&s, &topology->tables[i],
+				       cores_only ? topology->core_count
+						  : s.end);
+	if (!err && topology->reader && !cores_only)
+		err = resolve_in_sysfs(&s);
+	if (!err && is_legacy)
+		err = resolve_legacy(&s, &legacy);
+	if (!err && !s.count)
+		err = resolve_in_common(&s);
+	if (!err && !s.count)
+		err = resolve_raw(&s, only);
+	return err ? err : s.count;
+}

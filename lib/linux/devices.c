@@ -1,0 +1,347 @@
+// SPDX-License-Identifier: MIT
+/* Open a machine: list the PMUs of sysfs, and give each its table. */
+#include "sysfs.h"
+
+#define DEVICES_STAND_INS_MAX ((size_t)16 << 20)
+
+struct devices_opener {
+	struct sysfs_machine *machine;
+	struct pmutab_topology *topology;
+	struct pmutab *pt;
+	const char *sysfs;
+	struct pmutab_diag *diag;
+};
+
+static int devices_fail(const struct devices_opener *o, int err)
+{
+	return pmutab__diag_plain(o->diag, err);
+}
+
+static size_t devices_stem_length(const char *name)
+{
+	size_t length = strlen(name);
+
+	while (length && ascii_is_digit(name[length - 1]))
+		length--;
+	return length;
+}
+
+/* Cores first, and uncore_cha_9 before uncore_cha_10. */
+static int devices_compare(const void *left, const void *right)
+{
+	const struct pmu_slot *a = left, *b = right;
+	size_t a_stem = devices_stem_length(a->name);
+	size_t b_stem = devices_stem_length(b->name);
+	int order = (int)b->is_core - (int)a->is_core;
+
+	if (!order)
+		order = memcmp(a->name, b->name,
+			       a_stem < b_stem ? a_stem : b_stem);
+	if (!order)
+		order = (int)a_stem - (int)b_stem;
+	if (!order)
+		order = (int)strlen(a->name) - (int)strlen(b->name);
+	return order ? order : strcmp(a->name, b->name);
+}
+
+static int devices_add(struct devices_opener *o, const char *name)
+{
+	struct pmutab_topology *topology = o->topology;
+	struct pmu_slot *slot = &topology->slots[topology->slot_count];
+	char path[FILE_PATH_SIZE];
+	int err = FILE_PATH(path, o->diag, o->machine->devices, name, "/cpus");
+
+	if (err)
+		return err;
+	slot->is_core = !access(path, F_OK);
+	if (!slot->is_core && errno == ENOTDIR)
+		return 0; /* a stray file */
+	slot->is_core |= !strcmp(name, "cpu") || !strcmp(name, "cpum_cf");
+	slot->name = name;
+	slot->in_sysfs = true;
+	topology->slot_count++;
+	topology->core_count += slot->is_core;
+	return 0;
+}
+
+/* Keep @table, if it is new, in the room that was made for it. */
+static const struct pmutab_table *devices_keep_table(
+	struct pmutab_topology *topology, const struct pmutab_table *table)
+{
+	uint32_t i;
+
+	if (table->flags & PMUTAB_TABLE_COMMON)
+		return NULL;
+	for (i = 0; i < topology->table_count; i++)
+		if (topology->tables[i].index == table->index)
+			return &topology->tables[i];
+	topology->tables[topology->table_count++] = *table;
+	return &topology->tables[i];
+}
+
+/* Set *@kept to the table of that CPU, or to NULL when it has none. */
+static int devices_host_table(struct devices_opener *o, int cpu,
+			      const struct pmutab_table **kept)
+{
+	struct pmutab_table table;
+	int err = pmutab_host_table(o->pt, o->sysfs, cpu, &table);
+
+	*kept = err ? NULL : devices_keep_table(o->topology, &table);
+	if (!err || err == PMUTAB_ENOENT || err == PMUTAB_ENOTSUP)
+		return 0;
+	return DIAG_FAIL(o->diag, err, "the table of the host's CPU: %s",
+			 pmutab_strerror(err));
+}
+
+/* With several kinds of core, each goes by the id of its first CPU. */
+static int devices_core_table(struct devices_opener *o, struct pmu_slot *slot)
+{
+	char path[FILE_PATH_SIZE];
+	char *cpus = NULL;
+	long cpu = -1;
+	int err = FILE_PATH(path, o->diag, o->machine->devices, slot->name,
+			    "/cpus");
+
+	if (!err)
+		err = pmutab__file_read(path, &cpus, o->diag);
+	if (cpus && ascii_is_digit(*cpus))
+		cpu = strtol(cpus, NULL, 10);
+	free(cpus);
+	if (err)
+		return err;
+	return devices_host_table(o, cpu <= INT32_MAX ? (int)cpu : -1,
+				  &slot->table);
+}
+
+/* Give each PMU its table, and set *@first to that of the first CPU. */
+static int devices_assign_tables(struct devices_opener *o,
+				 const struct pmutab_table *given,
+				 const struct pmutab_table **first)
+{
+	struct pmutab_topology *topology = o->topology;
+	uint32_t i;
+	int err = 0;
+
+	if (given)
+		*first = devices_keep_table(topology, given);
+	else
+		err = devices_host_table(o, -1, first);
+	for (i = 0; !err && i < topology->slot_count; i++) {
+		struct pmu_slot *slot = &topology->slots[i];
+
+		slot->table = *first;
+		if (!given && slot->is_core && topology->core_count > 1)
+			err = devices_core_table(o, slot);
+	}
+	return err;
+}
+
+/* 1 when a PMU of the machine has the name of one of the table's. */
+static int devices_want_table(const struct pmutab_topology *topology,
+			      const struct pmutab_table *table)
+{
+	const char *name;
+	unsigned int i, j;
+	int err;
+
+	if (!(table->flags & PMUTAB_TABLE_SYSTEM))
+		return 0;
+	for (i = 0;
+	     (err = pmutab_table_pmu(table, PMUTAB_EVENT, i, &name)) >= 0; i++)
+		for (j = 0; j < topology->slot_count; j++)
+			if (pmutab__pmu_name_fits(&topology->slots[j], name))
+				return 1;
+	return err == PMUTAB_ENOENT ? 0 : err;
+}
+
+/* Count the system tables that may apply, and keep them if there is room. */
+static int devices_system_tables(struct devices_opener *o)
+{
+	struct pmutab_table table;
+	int err, count = 0;
+	unsigned int i;
+
+	for (i = 0; !(err = pmutab_table_at(o->pt, i, &table)); i++) {
+		err = devices_want_table(o->topology, &table);
+		if (err < 0)
+			break;
+		count += err;
+		if (err && o->topology->tables)
+			devices_keep_table(o->topology, &table);
+	}
+	return err == PMUTAB_ENOENT ? count : devices_fail(o, err);
+}
+
+static int devices_add_tables(struct devices_opener *o,
+			      const struct pmutab_table *given,
+			      const struct pmutab_table **first)
+{
+	struct pmutab_topology *topology = o->topology;
+	int err, systems = devices_system_tables(o);
+
+	if (systems < 0)
+		return systems;
+	topology->tables = calloc(1 + topology->core_count + (size_t)systems,
+				  sizeof(topology->tables[0]));
+	if (!topology->tables)
+		return devices_fail(o, PMUTAB_ENOMEM);
+	err = devices_assign_tables(o, given, first);
+	if (!err && systems)
+		err = devices_system_tables(o);
+	return err < 0 ? err : 0;
+}
+
+static int devices_build_stand_ins(struct devices_opener *o,
+				   const struct pmutab_table *table,
+				   struct pmutab_topology **built)
+{
+	int err = PMUTAB_EBUFFER;
+	size_t size;
+
+	for (size = table ? PMUTAB_MACHINE_SIZE : 1024; err == PMUTAB_EBUFFER;
+	     size *= 2) {
+		if (size > DEVICES_STAND_INS_MAX)
+			return PMUTAB_ELIMIT;
+		free(o->machine->stand_ins);
+		o->machine->stand_ins = malloc(size);
+		if (!o->machine->stand_ins)
+			return PMUTAB_ENOMEM;
+		err = pmutab__machine_build(built, table, o->machine->stand_ins,
+					    size);
+	}
+	return err;
+}
+
+static bool devices_has(const struct pmutab_topology *topology,
+			const char *name)
+{
+	uint32_t i;
+
+	for (i = 0; i < topology->slot_count; i++)
+		if (!strcmp(topology->slots[i].name, name))
+			return true;
+	return false;
+}
+
+/* Add what sysfs lacks: the tool PMU, and maybe the software one and cores. */
+static int devices_add_stand_ins(struct devices_opener *o,
+				 const struct pmutab_table *table)
+{
+	struct pmutab_topology *topology = o->topology, *built = NULL;
+	bool lacks_cores = !topology->core_count;
+	int err =
+		devices_build_stand_ins(o, lacks_cores ? table : NULL, &built);
+	struct pmu_slot *slots;
+	uint32_t i;
+
+	if (err)
+		return devices_fail(o, err);
+	slots = realloc(topology->slots,
+			(topology->slot_count + built->slot_count) *
+				sizeof(*slots));
+	if (!slots)
+		return devices_fail(o, PMUTAB_ENOMEM);
+	topology->slots = slots;
+	for (i = 0; i < built->slot_count; i++) {
+		struct pmu_slot *slot = &built->slots[i];
+		struct pmu_info *info = lazy_get(&slot->info);
+
+		if ((slot->is_core && !lacks_cores) ||
+		    info->pmu.flags & PMUTAB_PMU_UNCORE ||
+		    (!slot->is_core && devices_has(topology, slot->name)))
+			continue;
+		info->pmu.table = slot->table = table;
+		slots[topology->slot_count++] = *slot;
+		topology->core_count += slot->is_core;
+	}
+	return 0;
+}
+
+static int devices_open(struct devices_opener *o,
+			const struct pmutab_table *given)
+{
+	struct pmutab_topology *topology = o->topology;
+	struct sysfs_machine *machine = o->machine;
+	const struct pmutab_table *first = NULL;
+	uint32_t i;
+	int err;
+
+	/* A host may have no sysfs, but a folder that was named must be one. */
+	if (o->sysfs && access(machine->devices, F_OK))
+		return pmutab__file_fail(machine->devices, o->diag);
+	err = pmutab__file_list(machine->devices, &machine->names, o->diag);
+	if (err)
+		return err;
+	topology->slots =
+		calloc(machine->names->count + 1, sizeof(topology->slots[0]));
+	if (!topology->slots)
+		return devices_fail(o, PMUTAB_ENOMEM);
+	for (i = 0; !err && i < machine->names->count; i++)
+		err = devices_add(o, machine->names->names[i]);
+	if (!err)
+		err = devices_add_tables(o, given, &first);
+	if (!err)
+		err = devices_add_stand_ins(o, first);
+	if (err)
+		return err;
+	if (topology->slot_count > TOPOLOGY_PMUS_MAX)
+		return DIAG_FAIL(o->diag, PMUTAB_ELIMIT,
+				 "%s: a machine has at most 2048 PMUs",
+				 machine->devices);
+	qsort(topology->slots, topology->slot_count, sizeof(topology->slots[0]),
+	      devices_compare);
+	for (i = 0; i < topology->slot_count; i++) {
+		struct pmu_info *info = lazy_get(&topology->slots[i].info);
+
+		if (info)
+			info->slot = &topology->slots[i];
+	}
+	return 0;
+}
+
+int pmutab_machine_open(struct pmutab_machine *machine, struct pmutab *pt,
+			const char *sysfs, const struct pmutab_table *table,
+			struct pmutab_diag *diag)
+{
+	struct devices_opener o = { .pt = pt, .sysfs = sysfs, .diag = diag };
+	char path[FILE_PATH_SIZE];
+	int err, cause;
+
+	if (machine)
+		memset(machine, 0, sizeof(*machine));
+	if (!machine || !pt || (table && table->pt != pt))
+		return devices_fail(&o, PMUTAB_EINVAL);
+	err = FILE_PATH(path, diag, file_sysfs(sysfs), SYSFS_DEVICES);
+	if (err)
+		return err;
+	o.machine = calloc(1, sizeof(*o.machine) + strlen(path) + 1);
+	if (!o.machine)
+		return devices_fail(&o, PMUTAB_ENOMEM);
+	memcpy(o.machine->devices, path, strlen(path) + 1);
+	machine->pt = pt;
+	machine->topology = o.topology = &o.machine->topology;
+	pmutab__sysfs_attach(o.topology);
+
+	err = devices_open(&o, table);
+	cause = errno;
+	if (err)
+		pmutab_machine_close(machine);
+	errno = cause;
+	return err;
+}
+
+void pmutab_machine_close(struct pmutab_machine *machine)
+{
+	struct pmutab_topology *topology = machine ? machine->topology : NULL;
+
+	if (topology && topology->reader) {
+		pmutab__sysfs_release(topology);
+		free(topology->slots);
+		free(topology->tables);
+		free(sysfs_of(topology)->names);
+		free(sysfs_of(topology)->stand_ins);
+		free(topology);
+	}
+	if (machine)
+		memset(machine, 0, sizeof(*machine));
+}

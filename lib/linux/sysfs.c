@@ -1,0 +1,380 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Read the files of a PMU on first use. Each result is one block of memory,
+ * published by compare-and-swap: the loser of a race frees its copy.
+ */
+#include "sysfs.h"
+
+#define SYSFS_FILES_MAX 5 /* that make up one result */
+
+static const char *const sysfs_folders[PMU_FOLDERS] = {
+	[PMU_FORMATS] = "/format/",
+	[PMU_EVENTS] = "/events/",
+};
+
+/* The kernel runs these in its software context. */
+static const char *const sysfs_software_pmus[] = {
+	"software", "tracepoint", "breakpoint", "kprobe", "uprobe", "msr",
+};
+
+enum sysfs_pmu_file {
+	SYSFS_TYPE,
+	SYSFS_CPUS,
+	SYSFS_CPUMASK,
+	SYSFS_IDENTIFIER,
+	SYSFS_PMU_FILES,
+};
+
+static const char *const sysfs_pmu_files[SYSFS_PMU_FILES] = {
+	[SYSFS_TYPE] = "/type",
+	[SYSFS_CPUS] = "/cpus",
+	[SYSFS_CPUMASK] = "/cpumask",
+	[SYSFS_IDENTIFIER] = "/identifier",
+};
+
+enum sysfs_event_file {
+	SYSFS_TERMS,
+	SYSFS_SCALE,
+	SYSFS_UNIT,
+	SYSFS_PER_PACKAGE,
+	SYSFS_SNAPSHOT,
+	SYSFS_EVENT_FILES,
+};
+
+static const char *const sysfs_event_files[SYSFS_EVENT_FILES] = {
+	[SYSFS_TERMS] = "",
+	[SYSFS_SCALE] = ".scale",
+	[SYSFS_UNIT] = ".unit",
+	[SYSFS_PER_PACKAGE] = ".per-pkg",
+	[SYSFS_SNAPSHOT] = ".snapshot",
+};
+
+/* Files whose paths differ only in how they end. */
+struct sysfs_files {
+	char stem[FILE_PATH_SIZE];
+	char *text[SYSFS_FILES_MAX]; /* NULL for one that does not exist */
+	char *spare; /* where sysfs_keep() puts its next copy */
+};
+
+static int sysfs_publish(struct lazy *lazy, void *block)
+{
+	/* Without compare-and-swap, the image is for one thread as well. */
+	if (!PMUTAB_WITH_CAS)
+		lazy->address = (uintptr_t)block;
+	else if (!port_cas(&lazy->address, (uintptr_t)0, (uintptr_t)block))
+		free(block);
+	return 0;
+}
+
+/* Read the files that end in @ends. The first must exist. */
+static int sysfs_read_files(struct sysfs_files *files, const char *const *ends,
+			    size_t count, struct pmutab_diag *diag)
+{
+	char path[FILE_PATH_SIZE];
+	int err = 0;
+	size_t i;
+
+	for (i = 0; !err && i < count; i++) {
+		err = FILE_PATH(path, diag, files->stem, ends[i]);
+		if (!err)
+			err = pmutab__file_read(path, &files->text[i], diag);
+		if (!err && !files->text[0]) {
+			errno = ENOENT;
+			err = pmutab__file_fail(path, diag);
+		}
+	}
+	return err;
+}
+
+static void sysfs_free_files(struct sysfs_files *files)
+{
+	size_t i;
+
+	for (i = 0; i < SYSFS_FILES_MAX; i++)
+		free(files->text[i]);
+}
+
+/* A zeroed block of @size bytes, with room behind for the stem and the texts. */
+static void *sysfs_new_block(struct sysfs_files *files, size_t size)
+{
+	size_t i, room = size + strlen(files->stem) + 1;
+	char *block;
+
+	for (i = 0; i < SYSFS_FILES_MAX; i++)
+		room += files->text[i] ? strlen(files->text[i]) + 1 : 0;
+	block = calloc(1, room);
+	files->spare = block ? block + size : NULL;
+	return block;
+}
+
+static const char *sysfs_keep(struct sysfs_files *files, const char *text,
+			      const char *otherwise)
+{
+	char *copy = files->spare;
+
+	if (!text)
+		return otherwise;
+	files->spare += strlen(text) + 1;
+	return memcpy(copy, text, (size_t)(files->spare - copy));
+}
+
+/* "PATH:1:COLUMN: cause: text" */
+static int sysfs_malformed(const struct sysfs_files *files, const char *end,
+			   const char *text, size_t at, const char *cause,
+			   struct pmutab_diag *diag)
+{
+	char column[TEXT_NUMBER_SIZE];
+
+	return DIAG_FAIL(diag, PMUTAB_ESYNTAX, "%s%s:1:%s: %s: '%s'",
+			 files->stem, end, pmutab__decimal(column, at + 1),
+			 cause, text);
+}
+
+static uint32_t sysfs_flags_of(const struct pmu_slot *slot, bool has_cpumask)
+{
+	size_t i;
+
+	if (slot->is_core)
+		return PMUTAB_PMU_CORE;
+	if (has_cpumask)
+		return PMUTAB_PMU_UNCORE;
+	for (i = 0; i < ARRAY_SIZE(sysfs_software_pmus); i++)
+		if (!strcmp(slot->name, sysfs_software_pmus[i]))
+			return PMUTAB_PMU_SOFTWARE;
+	return 0;
+}
+
+static int sysfs_make_info(struct pmu_slot *slot, struct sysfs_files *files,
+			   struct pmutab_diag *diag)
+{
+	char *const *text = files->text;
+	const char *end = text[SYSFS_TYPE];
+	struct pmu_info *info;
+	uint64_t type;
+
+	if (pmutab__number_read(&end, false, &type) || *end ||
+	    type >= PMUTAB_TYPE_UNKNOWN)
+		return sysfs_malformed(files, sysfs_pmu_files[SYSFS_TYPE],
+				       text[SYSFS_TYPE], 0,
+				       "expected a number of 32 bits", diag);
+	info = sysfs_new_block(files, sizeof(*info));
+	if (!info)
+		return pmutab__diag_plain(diag, PMUTAB_ENOMEM);
+	info->slot = slot;
+	info->pmu.name = slot->name;
+	info->pmu.type = (uint32_t)type;
+	info->pmu.flags = sysfs_flags_of(slot, text[SYSFS_CPUMASK]);
+	info->pmu.table = slot->table;
+	info->pmu.path = sysfs_keep(files, files->stem, NULL);
+	info->pmu.cpus = sysfs_keep(
+		files, text[text[SYSFS_CPUS] ? SYSFS_CPUS : SYSFS_CPUMASK],
+		NULL);
+	info->pmu.identifier = sysfs_keep(files, text[SYSFS_IDENTIFIER], NULL);
+	return sysfs_publish(&slot->info, info);
+}
+
+static int sysfs_read_info(struct pmutab_topology *topology,
+			   struct pmu_slot *slot, struct pmutab_diag *diag)
+{
+	struct sysfs_files files = { .spare = NULL };
+	int err = FILE_PATH(files.stem, diag, sysfs_of(topology)->devices,
+			    slot->name);
+
+	if (!err)
+		err = sysfs_read_files(&files, sysfs_pmu_files, SYSFS_PMU_FILES,
+				       diag);
+	if (!err)
+		err = sysfs_make_info(slot, &files, diag);
+	sysfs_free_files(&files);
+	return err;
+}
+
+/* Whether a file in the events folder only says more of another. */
+static bool sysfs_is_companion(const char *name)
+{
+	const char *dot = strrchr(name, '.');
+	size_t i;
+
+	for (i = SYSFS_TERMS + 1; dot && i < SYSFS_EVENT_FILES; i++)
+		if (!strcmp(dot, sysfs_event_files[i]))
+			return true;
+	return false;
+}
+
+static struct pmu_list *sysfs_make_list(const struct file_list *names,
+					enum pmu_folder folder)
+{
+	size_t i, size = sizeof(struct pmu_list);
+	struct pmu_list *list;
+	char *spare;
+
+	for (i = 0; i < names->count; i++)
+		size += sizeof(struct pmu_item) + strlen(names->names[i]) + 1;
+	list = calloc(1, size);
+	if (!list)
+		return NULL;
+	spare = (char *)(list->items + names->count);
+	for (i = 0; i < names->count; i++) {
+		struct pmu_item *item = &list->items[list->count];
+
+		if (folder == PMU_EVENTS && sysfs_is_companion(names->names[i]))
+			continue;
+		item->length = strlen(names->names[i]);
+		item->name = memcpy(spare, names->names[i], item->length + 1);
+		spare += item->length + 1;
+		list->count++;
+	}
+	return list;
+}
+
+static int sysfs_read_list(struct pmutab_topology *topology,
+			   struct pmu_slot *slot, enum pmu_folder folder,
+			   struct pmutab_diag *diag)
+{
+	char path[FILE_PATH_SIZE];
+	struct file_list *names;
+	struct pmu_list *list;
+	int err;
+
+	err = FILE_PATH(path, diag, sysfs_of(topology)->devices, slot->name,
+			sysfs_folders[folder]);
+	if (!err)
+		err = pmutab__file_list(path, &names, diag);
+	if (err)
+		return err;
+	list = sysfs_make_list(names, folder);
+	free(names);
+	if (!list)
+		return pmutab__diag_plain(diag, PMUTAB_ENOMEM);
+	return sysfs_publish(&slot->lists[folder], list);
+}
+
+static int sysfs_make_format(struct pmu_item *item, struct sysfs_files *files,
+			     struct pmutab_diag *diag)
+{
+	struct pmutab_format format = { .name = item->name }, *kept;
+	struct pmutab_diag fault;
+
+	if (pmutab_format_parse(files->text[0], &format, &fault))
+		return sysfs_malformed(files, "", files->text[0],
+				       fault.where.at, fault.message, diag);
+	kept = malloc(sizeof(*kept));
+	if (!kept)
+		return pmutab__diag_plain(diag, PMUTAB_ENOMEM);
+	*kept = format;
+	return sysfs_publish(&item->value, kept);
+}
+
+static bool sysfs_is_set(const char *text)
+{
+	return text && strcmp(text, "0");
+}
+
+static int sysfs_make_event(struct pmu_item *item, struct sysfs_files *files,
+			    struct pmutab_diag *diag)
+{
+	char *const *text = files->text;
+	const char *scale = text[SYSFS_SCALE];
+	struct pmutab_kernel_event *event;
+
+	if (!*text[SYSFS_TERMS])
+		return sysfs_malformed(files, "", "", 0,
+				       "expected terms such as event=0x3c",
+				       diag);
+	if (scale && scale[pmutab__scale_length(scale)])
+		return sysfs_malformed(files, sysfs_event_files[SYSFS_SCALE],
+				       scale, pmutab__scale_length(scale),
+				       "expected a number such as 6.1e-5",
+				       diag);
+	event = sysfs_new_block(files, sizeof(*event));
+	if (!event)
+		return pmutab__diag_plain(diag, PMUTAB_ENOMEM);
+	event->name = item->name;
+	event->terms = sysfs_keep(files, text[SYSFS_TERMS], "");
+	event->scale = sysfs_keep(files, scale, "");
+	event->unit = sysfs_keep(files, text[SYSFS_UNIT], "");
+	if (sysfs_is_set(text[SYSFS_PER_PACKAGE]))
+		event->flags |= PMUTAB_ENCODING_PER_PACKAGE;
+	if (sysfs_is_set(text[SYSFS_SNAPSHOT]))
+		event->flags |= PMUTAB_ENCODING_SNAPSHOT;
+	return sysfs_publish(&item->value, event);
+}
+
+static int sysfs_read_item(struct pmutab_topology *topology,
+			   struct pmu_slot *slot, enum pmu_folder folder,
+			   struct pmu_item *item, struct pmutab_diag *diag)
+{
+	struct sysfs_files files = { .spare = NULL };
+	bool is_event = folder == PMU_EVENTS;
+	int err = FILE_PATH(files.stem, diag, sysfs_of(topology)->devices,
+			    slot->name, sysfs_folders[folder], item->name);
+
+	if (!err)
+		err = sysfs_read_files(&files, sysfs_event_files,
+				       is_event ? SYSFS_EVENT_FILES : 1, diag);
+	if (!err)
+		err = is_event ? sysfs_make_event(item, &files, diag)
+			       : sysfs_make_format(item, &files, diag);
+	sysfs_free_files(&files);
+	return err;
+}
+
+static int sysfs_read_filter(struct pmutab_topology *topology,
+			     struct pmutab_diag *diag)
+{
+	struct name_filter *filter = calloc(1, sizeof(*filter));
+	struct pmu_list *list;
+	size_t i, j;
+
+	if (!filter)
+		return pmutab__diag_plain(diag, PMUTAB_ENOMEM);
+	for (i = 0; i < topology->slot_count; i++) {
+		int err = pmutab__pmu_list(topology, &topology->slots[i],
+					   PMU_EVENTS, &list, diag);
+
+		if (err) {
+			free(filter);
+			return err;
+		}
+		for (j = 0; j < list->count; j++) {
+			unsigned int bit = name_filter_bit(
+				list->items[j].name, list->items[j].length);
+
+			filter->bits[bit / 8] |= (uint8_t)(1 << bit % 8);
+		}
+	}
+	return sysfs_publish(&topology->filter, filter);
+}
+
+void pmutab__sysfs_attach(struct pmutab_topology *topology)
+{
+	static const struct topology_reader reader = {
+		.info = sysfs_read_info,
+		.list = sysfs_read_list,
+		.item = sysfs_read_item,
+		.filter = sysfs_read_filter,
+	};
+
+	topology->reader = &reader;
+}
+
+void pmutab__sysfs_release(struct pmutab_topology *topology)
+{
+	size_t i, j, folder;
+
+	for (i = 0; i < topology->slot_count; i++) {
+		struct pmu_slot *slot = &topology->slots[i];
+
+		if (!slot->in_sysfs)
+			continue;
+		for (folder = 0; folder < PMU_FOLDERS; folder++) {
+			struct pmu_list *list = lazy_get(&slot->lists[folder]);
+
+			for (j = 0; list && j < list->count; j++)
+				free(lazy_get(&list->items[j].value));
+			free(list);
+		}
+		free(lazy_get(&slot->info));
+	}
+	free(lazy_get(&topology->filter));
+}
