@@ -214,8 +214,10 @@ static void formats_apply(const struct formats_file *file,
 		uint32_t pmu = rec->field[PMUTAB_FIELD_PMU];
 
 		if (rec->kind == PMUTAB_FORMAT)
-			formats_is_new(&seen, pmu, rec->field[PMUTAB_FIELD_NAME]);
-		else if (rec->kind == PMUTAB_EVENT && formats_is_new(&seen, pmu, 0))
+			formats_is_new(&seen, pmu,
+				       rec->field[PMUTAB_FIELD_NAME]);
+		else if (rec->kind == PMUTAB_EVENT &&
+			 formats_is_new(&seen, pmu, 0))
 			*ARRAY_PUSH(pmus, pmu_count) = pmu;
 	}
 	for (i = 0; i < file->row_count; i++) {
@@ -226,7 +228,8 @@ static void formats_apply(const struct formats_file *file,
 		for (j = 0; j < pmu_count; j++)
 			if (formats_chooses(file, row, FORMATS_PMUS,
 					    model_text(file->model, pmus[j])) &&
-			    formats_is_new(&seen, pmus[j], row->cell[FORMATS_TERM]))
+			    formats_is_new(&seen, pmus[j],
+					   row->cell[FORMATS_TERM]))
 				formats_push(table, pmus[j], row);
 	}
 	free(pmus);
