@@ -154,6 +154,13 @@ static void load_formats(struct loader *loader, struct load_input *input)
 {
 	if (input->is_image)
 		import_formats(&input->import, &loader->reader.gather);
+	for (size_t i = 0; i < input->walk.folder_count; i++) {
+		const char *path =
+			load_arch_file(&input->walk.folders[i], "formats.csv");
+
+		if (path)
+			formats_add(loader->model, path);
+	}
 }
 
 static void load_all(struct loader *loader)
