@@ -127,7 +127,7 @@ bool emit_image(const struct layout *layout, enum pmutab_codec codec,
 	    blocks > FORMAT_BLOCKS_MAX) {
 		layout->options->report(
 			true, NULL, 0,
-			"an image has at most 1 GiB, also once decoded, and 1048576 blocks: take fewer tables, or a larger --block-size");
+			"an image must stay under 1 GiB, also once decoded, and under 1048576 blocks: take fewer tables, or a larger --block-size");
 		return false;
 	}
 	emit_at(image->data + HEADER_SIZE, image->size, 4);

@@ -202,11 +202,7 @@ struct pmutab_table {
 	uint32_t index;
 	uint32_t flags;
 	/* private: */
-	uint32_t span;
-	uint32_t member;
-	uint32_t set_size;
-	uint32_t bitmap;
-	uint32_t reserved[2];
+	uint32_t cell[8];
 };
 
 /**
@@ -439,8 +435,7 @@ int pmutab_table_common(struct pmutab *pt, struct pmutab_table *table);
  * @cpuid: such as "GenuineIntel-6-8F-8" or "0x00000000410fd034"
  * @table: filled in
  *
- * Return: 0, PMUTAB_ENOENT, PMUTAB_EINVAL, or PMUTAB_ELIMIT for an id that is
- * longer than PMUTAB_CPUID_MAX.
+ * Return: 0, PMUTAB_ENOENT, PMUTAB_EINVAL, or an error of pmutab_cpuid_match().
  */
 int pmutab_table_match(struct pmutab *pt, const char *arch, const char *cpuid,
 		       struct pmutab_table *table);

@@ -57,18 +57,21 @@ const char *pmutab__attr_text(const struct pmutab *pt, uint32_t attr,
 static void attr_put_number(struct sink *sink, uint64_t value, uint32_t style)
 {
 	uint32_t digits = style >> PIECE_DIGITS_SHIFT & PIECE_DIGITS_MASK;
-	int letters = (style & PIECE_UPPER ? 'A' : 'a') - 10;
-	bool hex = digits || value > 9;
+
 	char text[2 + PIECE_DIGITS_MASK];
 	char *end = text + sizeof(text), *at = end;
 
 	do {
-		int digit = (int)(value & 15);
+		uint32_t digit = value & 15;
 
-		*--at = (char)(digit + (digit > 9 ? letters : '0'));
+		if (digit > 9)
+			digit += 'a' - '9' - 1 -
+				 (style & PIECE_UPPER) / PIECE_UPPER *
+					 ('a' - 'A');
+		*--at = (char)('0' + digit);
 		value >>= 4;
 	} while (value || (uint32_t)(end - at) < digits);
-	if (hex) {
+	if (digits || at + 1 < end || *at > '9') {
 		*--at = 'x';
 		*--at = '0';
 	}
@@ -104,7 +107,7 @@ int pmutab__attr_read(const struct pmutab_record *rec, enum pmutab_field field,
 	while (!err && attr_next(rec->pt, &pieces, field, &piece)) {
 		if (!piece.text || sink->length > PMUTAB_FIELD_MAX)
 			return PMUTAB_ECORRUPT;
-		pmutab__put(sink, piece.text, ascii_length(piece.text));
+		pmutab__put_text(sink, piece.text);
 		if (piece.style & PIECE_NUMBER_MASK)
 			err = attr_read_number(rec, piece.style, sink);
 	}

@@ -20,9 +20,7 @@ int pmutab__block(struct pmutab *pt, enum format_stream stream, uint32_t index,
 	block = (struct packed_block){ blocks->cells + at, end - at, raw_size,
 				       index, stream };
 	if (block.size != raw_size &&
-	    raw_size > format_le32(pt->image + (stream == STREAM_TEXT
-							? HEADER_TEXT_BUFFER
-							: HEADER_KEY_BUFFER)))
+	    raw_size > core_buffer_size(pt, stream == STREAM_TEXT))
 		return PMUTAB_ECORRUPT;
 
 	err = pt->mode->fetch(pt, &block, &raw->at);

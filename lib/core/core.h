@@ -46,6 +46,8 @@ struct sink {
 int pmutab__open(struct pmutab *pt, const void *image, size_t size);
 uint32_t pmutab__cell(const struct pmutab *pt, enum format_section section,
 		      uint32_t index);
+const char *pmutab__string(const struct pmutab *pt, enum format_section section,
+			   uint32_t index);
 /* The first cell from @low up to @high that is not below @value. */
 uint32_t pmutab__bisect(const struct pmutab *pt, enum format_section section,
 			uint32_t low, uint32_t high, uint32_t value);
@@ -81,6 +83,7 @@ int pmutab__attr_read(const struct pmutab_record *rec, enum pmutab_field field,
 
 /* field.c */
 void pmutab__put(struct sink *sink, const void *bytes, size_t count);
+void pmutab__put_text(struct sink *sink, const char *text);
 int pmutab__name_read(const struct pmutab_record *rec, struct sink *sink);
 
 /* text.c */
@@ -107,10 +110,9 @@ static inline uint32_t core_cell(const struct pmutab *pt,
 			    : core_cell_at(pt, section, index);
 }
 
-/* The string that a cell points at, or NULL. */
-static inline const char *core_string(const struct pmutab *pt,
-				      enum format_section section,
-				      uint32_t index)
+static inline const char *core_string_at(const struct pmutab *pt,
+					 enum format_section section,
+					 uint32_t index)
 {
 	const struct pmutab_array *pool = &pt->section[SECTION_STRINGS];
 	uint32_t at = core_cell(pt, section, index);
@@ -118,10 +120,27 @@ static inline const char *core_string(const struct pmutab *pt,
 	return at < pool->count ? (const char *)pool->cells + at : NULL;
 }
 
+/* The string that a cell points at, or NULL. */
+static inline const char *core_string(const struct pmutab *pt,
+				      enum format_section section,
+				      uint32_t index)
+{
+	return PMUTAB_SMALL ? pmutab__string(pt, section, index)
+			    : core_string_at(pt, section, index);
+}
+
 static inline uint32_t core_rows(const struct pmutab *pt,
 				 enum format_section section, uint32_t cells)
 {
 	return pt->section[section].count / cells;
+}
+
+/* The largest compressed key block or text block, once decoded. */
+static inline uint32_t core_buffer_size(const struct pmutab *pt, bool text)
+{
+	return format_le32(pt->image + HEADER_KEY_BUFFER +
+			   (size_t)text *
+				   (HEADER_TEXT_BUFFER - HEADER_KEY_BUFFER));
 }
 
 static inline size_t cursor_left(const struct cursor *cursor)

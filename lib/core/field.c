@@ -13,6 +13,17 @@ void pmutab__put(struct sink *sink, const void *bytes, size_t count)
 	sink->length += count;
 }
 
+void pmutab__put_text(struct sink *sink, const char *text)
+{
+	size_t length = sink->length, size = sink->size;
+	char *buf = sink->buf;
+
+	for (; *text; text++, length++)
+		if (length < size)
+			buf[length] = *text;
+	sink->length = length;
+}
+
 /* Each row overwrites the end of the name above it, in the sink itself. */
 int pmutab__name_read(const struct pmutab_record *rec, struct sink *sink)
 {
@@ -26,7 +37,7 @@ int pmutab__name_read(const struct pmutab_record *rec, struct sink *sink)
 		return err;
 	if (!fence)
 		return PMUTAB_ECORRUPT;
-	pmutab__put(sink, fence, ascii_length(fence));
+	pmutab__put_text(sink, fence);
 	for (uint32_t row = 0; row <= rec->row; row++) {
 		if (!cursor_take_name(&names, &name) ||
 		    name.kept > sink->length - start ||
@@ -92,10 +103,9 @@ static int field_put(const struct pmutab_record *rec, enum pmutab_field field,
 	return err;
 }
 
-static bool field_is_valid(const struct pmutab_record *rec,
-			   enum pmutab_field field)
+static bool field_is_valid(const struct pmutab_record *rec, uint32_t field)
 {
-	return rec && rec->pt && (unsigned int)field < FORMAT_FIELDS_MAX;
+	return rec && rec->pt && field < FORMAT_FIELDS_MAX;
 }
 
 int pmutab_field_read(const struct pmutab_record *rec, enum pmutab_field field,

@@ -5,16 +5,16 @@
 void pmutab_iter_start(struct pmutab_iter *it, const struct pmutab_table *table,
 		       enum pmutab_kind kind, const char *pmu, const char *name)
 {
-	if (!table || !table->pt || (unsigned int)kind >= FORMAT_KINDS) {
-		*it = (struct pmutab_iter){ .error = PMUTAB_EINVAL };
+	it->memo = NULL;
+	it->error = PMUTAB_EINVAL;
+	if (!table || !table->pt || (unsigned int)kind >= FORMAT_KINDS)
 		return;
-	}
+
 	it->table = *table;
 	it->error = 0;
 	it->kind = kind;
 	it->pmu = kind == PMUTAB_GROUP ? NULL : pmu;
 	it->name = name;
-	it->memo = NULL;
 	it->block = 0;
 	it->end = 0;
 	it->row = 0;

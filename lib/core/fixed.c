@@ -28,8 +28,8 @@ static const struct pmutab_mode fixed_mode = { .fetch = fixed_fetch };
 
 static int fixed_lend(struct pmutab *pt, uint8_t *buf, size_t size)
 {
-	uint32_t keys = format_le32(pt->image + HEADER_KEY_BUFFER);
-	uint32_t text = format_le32(pt->image + HEADER_TEXT_BUFFER);
+	uint32_t keys = core_buffer_size(pt, false);
+	uint32_t text = core_buffer_size(pt, true);
 
 	if (!buf && size)
 		return PMUTAB_EINVAL;

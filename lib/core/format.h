@@ -9,9 +9,9 @@
 #include "ascii.h"
 
 #define FORMAT_MAGIC 0x54554d50 /* "PMUT" */
-#define FORMAT_IMAGE_MAX (1L << 30) /* also once decoded */
-#define FORMAT_BLOCK_MAX (1L << 20) /* decoded */
-#define FORMAT_BLOCKS_MAX (1L << 20)
+#define FORMAT_IMAGE_MAX 0x3fffffff /* also once decoded */
+#define FORMAT_BLOCK_MAX 0xfffff /* decoded */
+#define FORMAT_BLOCKS_MAX 0xfffff
 #define FORMAT_ATTR_MAX 1024 /* bytes of one attribute */
 #define FORMAT_FIELDS_MAX 256
 #define FORMAT_KINDS 4

@@ -27,12 +27,14 @@ static int image_check_header(const uint8_t *image, size_t size)
 		return PMUTAB_ECORRUPT;
 
 	stated = format_le32(image + HEADER_SIZE);
-	if (stated > size || stated < HEADER_DIRECTORY ||
-	    stated > FORMAT_IMAGE_MAX ||
-	    format_le32(image + HEADER_DECODED_SIZE) > FORMAT_IMAGE_MAX ||
+	if (stated > size || stated < HEADER_DIRECTORY)
+		return PMUTAB_ECORRUPT;
+	/* Each limit is all ones, so two values can be held to it at once. */
+	if ((stated | format_le32(image + HEADER_DECODED_SIZE)) >
+		    FORMAT_IMAGE_MAX ||
 	    format_le32(image + HEADER_LONGEST_FIELD) > PMUTAB_FIELD_MAX ||
-	    format_le32(image + HEADER_KEY_BUFFER) > FORMAT_BLOCK_MAX ||
-	    format_le32(image + HEADER_TEXT_BUFFER) > FORMAT_BLOCK_MAX)
+	    (format_le32(image + HEADER_KEY_BUFFER) |
+	     format_le32(image + HEADER_TEXT_BUFFER)) > FORMAT_BLOCK_MAX)
 		return PMUTAB_ECORRUPT;
 	return 0;
 }
@@ -74,6 +76,7 @@ int pmutab_image_query(const void *image, size_t size,
 /* Sections that a later release adds follow ours, and are passed over. */
 static int image_find_sections(struct pmutab *pt, const uint8_t *image)
 {
+	const struct pmutab_array *pool = &pt->section[SECTION_STRINGS];
 	const uint8_t *entry = image + HEADER_DIRECTORY;
 	uint32_t size = format_le32(image + HEADER_SIZE);
 	uint32_t count_width = image[HEADER_COUNT_WIDTH];
@@ -89,8 +92,7 @@ static int image_find_sections(struct pmutab *pt, const uint8_t *image)
 
 		entry += 1 + count_width;
 		count = format_le32(entry - 4) >> (32 - 8 * count_width);
-		if (width - 1 > (i < SECTION_ATTRS ? 3U : 0U) ||
-		    count >= size || count * width > size - at)
+		if (width - 1 > 3 || count >= size || count * width > size - at)
 			return PMUTAB_ECORRUPT;
 		pt->section[i] =
 			(struct pmutab_array){ image + at, count, width };
@@ -98,10 +100,8 @@ static int image_find_sections(struct pmutab *pt, const uint8_t *image)
 	}
 
 	/* With a NUL at the end of the pool, every string in it has one. */
-	if (pmutab__cell(pt, SECTION_STRINGS,
-			 pt->section[SECTION_STRINGS].count - 1))
-		return PMUTAB_ECORRUPT;
-	return 0;
+	return pool->count && !pool->cells[pool->count - 1] ? 0
+							    : PMUTAB_ECORRUPT;
 }
 
 static bool image_has_codec(unsigned int codec)
@@ -141,6 +141,12 @@ uint32_t pmutab__cell(const struct pmutab *pt, enum format_section section,
 		      uint32_t index)
 {
 	return core_cell_at(pt, section, index);
+}
+
+const char *pmutab__string(const struct pmutab *pt, enum format_section section,
+			   uint32_t index)
+{
+	return core_string_at(pt, section, index);
 }
 
 uint32_t pmutab__bisect(const struct pmutab *pt, enum format_section section,

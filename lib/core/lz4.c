@@ -7,7 +7,7 @@
 /* More than any block holds, so the bounds checks refuse it. */
 #define LZ4_LENGTH_BAD ((size_t)FORMAT_IMAGE_MAX)
 
-/* The length that a nibble of a token begins. */
+/* The length that a nibble begins. No block is long enough to overflow it. */
 static inline size_t lz4_length(size_t length, const uint8_t **in,
 				const uint8_t *end)
 {
@@ -16,7 +16,7 @@ static inline size_t lz4_length(size_t length, const uint8_t **in,
 	if (length < LZ4_NIBBLE_MAX)
 		return length;
 	do {
-		if (*in == end || length > LZ4_LENGTH_BAD)
+		if (*in == end)
 			return LZ4_LENGTH_BAD;
 		more = *(*in)++;
 		length += more;
@@ -24,28 +24,26 @@ static inline size_t lz4_length(size_t length, const uint8_t **in,
 	return length;
 }
 
-int pmutab__lz4_decode(const struct codec_job *job)
+static inline int lz4_run(const struct codec_job *job)
 {
-	/* Stores to the output cannot alias a copy, so it stays in registers. */
-	const struct codec_job own = *job;
-	const uint8_t *in = own.in, *end = in + own.in_size;
+	const uint8_t *in = job->in, *end = in + job->in_size;
 	size_t at = 0;
 
 	while (in < end) {
 		unsigned int token = *in++;
 		size_t length = lz4_length(token >> 4, &in, end);
 		size_t in_left = (size_t)(end - in);
-		size_t out_left = own.out_size - at;
+		size_t out_left = job->out_size - at;
 		size_t offset;
 
 		if (!PMUTAB_SMALL &&
 		    port_likely(length + CODEC_STEP <= in_left &&
 				length + CODEC_STEP <= out_left)) {
-			codec_steps(own.out + at, in, length);
+			codec_steps(job->out + at, in, length);
 		} else {
 			if (length > in_left || length > out_left)
 				break;
-			memcpy(own.out + at, in, length);
+			memcpy(job->out + at, in, length);
 			/* The last sequence has no match. */
 			if (length == in_left && length == out_left)
 				return 0;
@@ -59,11 +57,19 @@ int pmutab__lz4_decode(const struct codec_job *job)
 		in += 2;
 		length = lz4_length(token & LZ4_NIBBLE_MAX, &in, end) +
 			 LZ4_MATCH_MIN;
-		if (!codec_match(&own, at, offset, length))
+		if (!codec_match(job, at, offset, length))
 			break;
 		at += length;
 	}
 	return PMUTAB_ECORRUPT;
+}
+
+int pmutab__lz4_decode(const struct codec_job *job)
+{
+	/* Stores to the output cannot alias a copy, so it stays in registers. */
+	const struct codec_job copy = *job;
+
+	return lz4_run(PMUTAB_SMALL ? job : &copy);
 }
 
 #endif /* PMUTAB_WITH_LZ4 */

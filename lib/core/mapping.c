@@ -32,8 +32,6 @@ int pmutab_table_match(struct pmutab *pt, const char *arch, const char *cpuid,
 
 	if (!cpuid)
 		return PMUTAB_EINVAL;
-	if (ascii_length(cpuid) > PMUTAB_CPUID_MAX)
-		return PMUTAB_ELIMIT;
 	for (unsigned int i = 0; !(err = pmutab_mapping_at(pt, i, &row)); i++) {
 		if (arch && !ascii_equal(arch, row.arch))
 			continue;

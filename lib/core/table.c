@@ -2,6 +2,9 @@
 /* Tables and their PMUs, which are plain data: nothing here decodes a block. */
 #include "core.h"
 
+_Static_assert(TABLE_CELLS == ARRAY_SIZE(((struct pmutab_table *)0)->cell),
+	       "a handle holds its table's row");
+
 static uint32_t table_cell(const struct pmutab *pt, uint32_t index,
 			   enum format_table cell)
 {
@@ -19,11 +22,9 @@ int pmutab_table_at(struct pmutab *pt, unsigned int index,
 	table->name = core_string(pt, SECTION_TABLES,
 				  index * TABLE_CELLS + TABLE_NAME);
 	table->index = index;
-	table->flags = table_cell(pt, index, TABLE_FLAGS);
-	table->span = table_cell(pt, index, TABLE_SPAN);
-	table->member = table_cell(pt, index, TABLE_MEMBER);
-	table->set_size = table_cell(pt, index, TABLE_SET_SIZE);
-	table->bitmap = table_cell(pt, index, TABLE_BITMAP);
+	for (unsigned int i = 0; i < TABLE_CELLS; i++)
+		table->cell[i] = table_cell(pt, index, i);
+	table->flags = table->cell[TABLE_FLAGS];
 	return table->name ? 0 : PMUTAB_ECORRUPT;
 }
 
@@ -64,9 +65,8 @@ static int table_next_pmu(const struct pmutab_table *table,
 	if (!table || !table->pt || !pmu || (unsigned int)kind >= FORMAT_KINDS)
 		return PMUTAB_EINVAL;
 	pt = table->pt;
-	while (*at < table_cell(pt, table->index, TABLE_PMU_COUNT)) {
-		uint32_t row =
-			table_cell(pt, table->index, TABLE_PMU_FIRST) + (*at)++;
+	while (*at < table->cell[TABLE_PMU_COUNT]) {
+		uint32_t row = table->cell[TABLE_PMU_FIRST] + (*at)++;
 		uint32_t records = core_cell(pt, SECTION_PMUS,
 					     row * PMU_CELLS + PMU_RECORDS);
 

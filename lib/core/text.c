@@ -11,25 +11,28 @@ struct text_place {
 static int text_number(const struct pmutab_record *rec, unsigned int is_long,
 		       uint32_t *number)
 {
-	uint32_t newest, above[2];
+	uint32_t newest, above, other; /* the two sorts of text take turns */
 	struct cursor refs;
 	int err = pmutab__record_column(rec, COLUMN_TEXTS, &refs);
 
 	if (err)
 		return err;
 	newest = cursor_take(&refs);
-	above[0] = newest;
-	above[1] = newest;
+	above = newest;
+	other = newest;
 	for (uint32_t i = 0; i <= 2 * rec->row + is_long; i++) {
 		uint32_t code = cursor_take(&refs), step = code - REF_STEP;
+		uint32_t now = above;
 
 		if (code == REF_NEXT)
-			above[i % 2] = newest + 1;
+			now = newest + 1;
 		else if (code != REF_NONE)
-			above[i % 2] += step % 2 ? ~(step / 2) : step / 2;
-		if (above[i % 2] > newest)
-			newest = above[i % 2];
-		*number = code == REF_NONE ? 0 : above[i % 2];
+			now += step % 2 ? ~(step / 2) : step / 2;
+		if (now > newest)
+			newest = now;
+		above = other;
+		other = now;
+		*number = code == REF_NONE ? 0 : now;
 	}
 	return 0;
 }
@@ -74,18 +77,18 @@ static int text_put_name(const struct pmutab_record *rec, struct sink *sink)
 }
 
 /* A name may take the fixed buffer, so the block is fetched anew after it. */
-static int text_put(const struct pmutab_record *rec, struct text_place place,
+static int text_put(const struct pmutab_record *rec, struct text_place *place,
 		    struct sink *sink)
 {
 	for (unsigned int names = 0; names <= TEXT_NAMES_MAX; names++) {
 		const uint8_t *start, *at;
 		struct cursor block;
-		int err = pmutab__block(rec->pt, STREAM_TEXT, place.block,
+		int err = pmutab__block(rec->pt, STREAM_TEXT, place->block,
 					&block);
 
 		if (err)
 			return err;
-		start = block.at + place.at;
+		start = block.at + place->at;
 		for (at = start; at < block.end && *at && *at != TEXT_NAME;)
 			at++;
 		if (at == block.end)
@@ -93,7 +96,7 @@ static int text_put(const struct pmutab_record *rec, struct text_place place,
 		pmutab__put(sink, start, (size_t)(at - start));
 		if (!*at)
 			return 0;
-		place.at = (uint32_t)(at + 1 - block.at);
+		place->at = (uint32_t)(at + 1 - block.at);
 		err = text_put_name(rec, sink);
 		if (err)
 			return err;
@@ -114,10 +117,10 @@ int pmutab__text_read(const struct pmutab_record *rec, enum pmutab_field field,
 		int err = text_find(rec, 0, &opening);
 
 		if (err > 0)
-			err = text_put(rec, opening, sink);
+			err = text_put(rec, &opening, sink);
 		if (err)
 			return err;
 		place.at++;
 	}
-	return text_put(rec, place, sink);
+	return text_put(rec, &place, sink);
 }

@@ -32,7 +32,7 @@ void pmutab_trace_set(struct pmutab *pt, pmutab_trace_fn fn, void *ctx)
 
 static void trace_put_cell(struct sink *sink, const char *text)
 {
-	pmutab__put(sink, text, ascii_length(text));
+	pmutab__put_text(sink, text);
 	pmutab__put(sink, "\t", 1);
 }
 

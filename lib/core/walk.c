@@ -5,7 +5,8 @@
 static uint32_t walk_span(const struct pmutab_iter *it, uint32_t cell)
 {
 	return core_cell(it->table.pt, SECTION_SPANS,
-			 (it->table.span + it->kind) * SPAN_CELLS + cell);
+			 (it->table.cell[TABLE_SPAN] + it->kind) * SPAN_CELLS +
+				 cell);
 }
 
 static bool walk_bit(const struct pmutab_iter *it, uint32_t bit)
@@ -16,8 +17,8 @@ static bool walk_bit(const struct pmutab_iter *it, uint32_t bit)
 static bool walk_in_set(const struct pmutab_iter *it, uint32_t set)
 {
 	return walk_bit(it, walk_span(it, SPAN_SETS) * 8 +
-				    set * it->table.set_size +
-				    it->table.member);
+				    set * it->table.cell[TABLE_SET_SIZE] +
+				    it->table.cell[TABLE_MEMBER]);
 }
 
 /*
@@ -64,7 +65,7 @@ static bool walk_seek_hot(struct pmutab_iter *it)
 	uint32_t end = walk_span(it, SPAN_CELLS + SPAN_HOT);
 	uint32_t hash;
 
-	if (hot == end)
+	if (!PMUTAB_SMALL && hot == end)
 		return false;
 	hash = format_hot_hash(it->name);
 	hot = pmutab__bisect(pt, SECTION_HOT_HASHES, hot, end, hash);
@@ -189,12 +190,12 @@ static int walk_block(struct pmutab_iter *it, struct pmutab_record *rec)
 		it->set_row = it->row;
 		if (!walk_in_set(it, cursor_take(&sets)))
 			continue;
+		it->name_at = (uint32_t)(names.at - block.at);
+		it->set_at = (uint32_t)(sets.at - block.at);
 		found = walk_take_row(it, &block, rec);
 		if (found)
 			break;
 	}
-	it->name_at = (uint32_t)(names.at - block.at);
-	it->set_at = (uint32_t)(sets.at - block.at);
 	return found;
 }
 
@@ -203,7 +204,7 @@ int pmutab__walk(struct pmutab_iter *it, struct pmutab_record *rec)
 	for (; !it->error && it->block < it->end; it->block++, it->row = 0) {
 		int found;
 
-		if (!walk_bit(it, it->table.bitmap + it->block))
+		if (!walk_bit(it, it->table.cell[TABLE_BITMAP] + it->block))
 			continue;
 		found = walk_block(it, rec);
 		if (found < 0)
