@@ -14,7 +14,7 @@ static const char *const grouping_words[] = {
 	"its events are not counted as a group",
 	"its events are no group while the NMI watchdog is on",
 	"its events are no group while SMT is on",
-	"no threshold, and no group while the NMI watchdog is on",
+	"with its threshold's events, no group while the NMI watchdog is on",
 	NULL,
 };
 
