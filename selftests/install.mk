@@ -14,7 +14,7 @@ $(O)/selftests/kselftest-list.txt: FORCE
 
 install-selftests: selftests $(COMMANDS) $(O)/selftests/kselftest-list.txt
 	$(call put,755,$(SELFTESTDIR),$(COMMANDS) selftests/run_kselftest.sh)
-	$(call put,644,$(SELFTESTDIR),$(IMAGE) README.md \
+	$(call put,644,$(SELFTESTDIR),$(IMAGE) $(wildcard README.md) \
 		$(O)/selftests/kselftest-list.txt)
 	$(Q)cp -RP arch-json docs include selftests $(call staged,$(SELFTESTDIR))
 	$(Q)for file in $(TEST_FILES:$(O)/%=%); do \
