@@ -5,10 +5,8 @@
 
 #include "eval.h"
 
-/* Read each --@option NAME=VALUE. A name may hold '=', as an event's terms do. */
-static int read_settings(const struct cli *cli, const char *option,
-			 bool must_be_positive,
-			 struct supply_settings *settings)
+int eval_read_settings(const struct cli *cli, const char *option,
+		       bool must_be_positive, struct supply_settings *settings)
 {
 	const char *text;
 
@@ -37,14 +35,14 @@ static int read_settings(const struct cli *cli, const char *option,
 	return CLI_OK;
 }
 
-static void free_settings(struct supply_settings *settings)
+void eval_free_settings(struct supply_settings *settings)
 {
 	for (size_t i = 0; i < settings->count; i++)
 		free(settings->items[i].name);
 	free(settings->items);
 }
 
-static int read_parameter(const struct cli *cli, uint32_t *parameter)
+int eval_read_parameter(const struct cli *cli, uint32_t *parameter)
 {
 	const char *text = cli_value(cli, "parameter");
 	double value;
@@ -75,11 +73,11 @@ static int read_options(const struct cli *cli, struct eval_job *job)
 	if (cli_flag(cli, "json"))
 		job->output = EVAL_JSON;
 
-	if (read_settings(cli, "literal", false, &job->literals) ||
-	    read_settings(cli, "scale", true, &job->scales) ||
-	    read_settings(cli, "source-count", true, &job->sources))
+	if (eval_read_settings(cli, "literal", false, &job->literals) ||
+	    eval_read_settings(cli, "scale", true, &job->scales) ||
+	    eval_read_settings(cli, "source-count", true, &job->sources))
 		return CLI_USAGE;
-	return read_parameter(cli, &job->request.parameter);
+	return eval_read_parameter(cli, &job->request.parameter);
 }
 
 static int read_counts(const char *path, struct counts *counts)
@@ -129,9 +127,9 @@ static int run_eval(struct cli *cli)
 			cli_explain_missing_table(cli);
 	}
 	counts_free(&counts);
-	free_settings(&job.literals);
-	free_settings(&job.scales);
-	free_settings(&job.sources);
+	eval_free_settings(&job.literals);
+	eval_free_settings(&job.scales);
+	eval_free_settings(&job.sources);
 	free(identifiers);
 	return status;
 }

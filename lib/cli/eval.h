@@ -24,4 +24,13 @@ struct eval_job {
 /* Print the results of every sample, and then say what could not be computed. */
 int eval_run(const struct eval_job *job);
 
+/* cmd_eval.c: the options that "pmutab stat" has too. */
+
+/* Read each --@option NAME=VALUE. A name may hold '=', as an event's does. */
+int eval_read_settings(const struct cli *cli, const char *option,
+		       bool must_be_positive, struct supply_settings *settings);
+void eval_free_settings(struct supply_settings *settings);
+/* Leaves *@parameter alone without --parameter. */
+int eval_read_parameter(const struct cli *cli, uint32_t *parameter);
+
 #endif /* PMUTAB_CLI_EVAL_H */
