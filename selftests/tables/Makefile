@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: MIT
+# The tables of arch-json/, alone and as a base.
+PROGS := entries formulas ids
+SOURCES := walk.c
+SCRIPTS := base.sh tree.sh values.sh
+IMAGES := bundled
+bundled_FROM := ../../arch-json

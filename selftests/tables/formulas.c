@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: MIT
+/* The bundled metrics: the names in their formulas, and their groups. */
+#include <string.h>
+
+#include <pmutab_metric.h>
+
+#include "walk.h"
+
+static char workspace[1 << 16];
+
+/* The legacy names are events of the common table, which a lookup includes. */
+static bool resolves(const struct pmutab_table *table, const char *name)
+{
+	static const char *const kernel_named[] = { "msr/aperf/", "msr/smi/" };
+	struct pmutab_record rec;
+
+	for (size_t i = 0; i < sizeof(kernel_named) / sizeof(char *); i++)
+		if (!strcmp(name, kernel_named[i]))
+			return true;
+	return !pmutab_record_find(table, PMUTAB_EVENT, NULL, name, &rec);
+}
+
+/* Names of metrics are compiled away, so each input must be an event. */
+static unsigned int count_unresolved(const struct pmutab_metric_set *set,
+				     const struct pmutab_table *table)
+{
+	struct pmutab_input_info input;
+	unsigned int count = 0;
+
+	pmutab_metric_for_each(id, set, PMUTAB_WALK_INPUTS)
+	{
+		if (!EXPECT_EQ(0, pmutab_input_describe(set, id, &input)) ||
+		    resolves(table, input.name))
+			continue;
+		test_log("%s has no %s", table->name, input.name);
+		count++;
+	}
+	return count;
+}
+
+static void check_names(const struct pmutab_table *table,
+			const struct pmutab_record *rec)
+{
+	struct pmutab_metric_set set;
+	int id;
+
+	ASSERT_EQ(0, pmutab_metric_init(&set, workspace, sizeof(workspace), 0));
+	id = pmutab_metric_add(&set, rec);
+	ASSERT_GT(id, 0);
+	EXPECT_EQ(0, pmutab_metric_cycle(&set, id, NULL, 0));
+	EXPECT_GT(pmutab_metric_needs(&set, id, 0), 0);
+	EXPECT_EQ(0, count_unresolved(&set, table));
+}
+
+TEST(every_name_in_every_formula_resolves)
+{
+	each_record(PMUTAB_METRIC, check_names);
+}
+
+TEST(a_name_that_the_core_lacks_is_noticed)
+{
+	static const char formula[] = "ipc + cycles + inst_retired";
+	struct pmutab_metric_set set;
+	struct pmutab_table a9;
+	struct pmutab pt;
+
+	ASSERT_EQ(0, pmutab_metric_init(&set, workspace, sizeof(workspace), 0));
+	ASSERT_TRUE(open_bundled(&pt));
+	if (EXPECT_EQ(0, pmutab_table_find(&pt, "arm/cortex-a9", &a9))) {
+		EXPECT_GT(pmutab_metric_add_formula(&set, &a9, NULL, formula),
+			  0);
+		EXPECT_EQ(1, count_unresolved(&set, &a9));
+	}
+	pmutab_close(&pt);
+}
+
+static bool has_own(const struct pmutab_table *table, enum pmutab_kind kind,
+		    const char *name)
+{
+	struct pmutab_record rec;
+
+	return !pmutab_record_find(table, kind, NULL, name, &rec) &&
+	       rec.table == table->index;
+}
+
+static void check_groups(const struct pmutab_table *table,
+			 const struct pmutab_record *rec)
+{
+	struct field groups = field_of(rec, PMUTAB_FIELD_GROUPS);
+	const char *group = strtok(groups.text, ";");
+
+	EXPECT_TRUE(group);
+	for (; group; group = strtok(NULL, ";"))
+		EXPECT_TRUE(has_own(table, PMUTAB_GROUP, group));
+}
+
+TEST(every_metric_is_in_a_described_group)
+{
+	each_record(PMUTAB_METRIC, check_groups);
+}
+
+static void check_members(const struct pmutab_table *table,
+			  const struct pmutab_record *rec)
+{
+	struct field name = field_of(rec, PMUTAB_FIELD_NAME);
+	struct pmutab_metric_set set;
+
+	ASSERT_EQ(0, pmutab_metric_init(&set, workspace, sizeof(workspace), 0));
+	EXPECT_GT(pmutab_metric_add_named(&set, table, NULL, name.text), 0);
+}
+
+TEST(no_group_is_empty)
+{
+	each_record(PMUTAB_GROUP, check_members);
+}
+
+static void check_ipc(const struct pmutab_table *table)
+{
+	if (!(table->flags & PMUTAB_TABLE_COMMON) &&
+	    strncmp(table->name, "test/", strlen("test/")))
+		EXPECT_TRUE(has_own(table, PMUTAB_METRIC, "ipc"));
+}
+
+TEST(every_cpu_has_its_own_ipc)
+{
+	each_table(check_ipc);
+}
+
+TEST_MAIN(every_name_in_every_formula_resolves,
+	  a_name_that_the_core_lacks_is_noticed,
+	  every_metric_is_in_a_described_group, no_group_is_empty,
+	  every_cpu_has_its_own_ipc)

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: MIT
+/* Which bundled table a CPU id selects. */
+#include <string.h>
+
+#include "walk.h"
+
+static const struct cpu {
+	const char *arch;
+	const char *id;
+	const char *table; /* NULL for none */
+} cpus[] = {
+	{ "arm", "0x410fc075", "arm/cortex-a7" },
+	{ "arm", "0x00000000413fc090", "arm/cortex-a9" },
+	{ "arm", "0x412fc0f2", "arm/cortex-a15" },
+	{ "arm", "0x410fd220", "arm/cortex-m55" },
+	{ "arm", "0x411fd221", "arm/cortex-m55" },
+	{ "arm", "0x410FD232", "arm/cortex-m85" },
+	{ "arm", "0x413fc082", "arm/armv7" },
+	{ "arm", "0x00000000410fd034", NULL },
+	{ "arm", "0x410fc241", NULL },
+	{ "arm", "0x410fd213", NULL },
+	{ "arm", "0x410fb767", NULL },
+	{ "arm64", "0x00000000410fd034", "arm64/arm/cortex-a53" },
+	{ "arm64", "0x00000000420f1000", "arm64/arm/cortex-a53" },
+	{ "arm64", "0x00000000411fd040", "arm64/arm/cortex-a35" },
+	{ "arm64", "0x00000000412fd050", "arm64/arm/cortex-a55" },
+	{ "arm64", "0x00000000411fd073", "arm64/arm/cortex-a57-a72" },
+	{ "arm64", "0x410fd083", "arm64/arm/cortex-a57-a72" },
+	{ "arm64", "0x00000000414fd0b1", "arm64/arm/cortex-a76" },
+	{ "arm64", "0x00000000413fd0c1", "arm64/arm/neoverse-n1" },
+	{ "arm64", "0x00000000610f0220", "arm64/pmuv3" },
+	{ "arm64", "0x410fd4f1", "arm64/pmuv3" },
+	{ "nds32", "0x0", "nds32/n13" },
+	{ "powerpc", "0x004e1202", "powerpc/power9" },
+	{ "powerpc", "0x00800200", "powerpc/power10" },
+	{ "powerpc", "128,512", "powerpc/power10" },
+	{ "powerpc", "0x004b0201", NULL },
+	{ "riscv", "0x489-0x8000000000000007-0x4210427",
+	  "riscv/sifive/bullet" },
+	{ "riscv", "0x5b7-0x0-0x0", "riscv/thead/c900-legacy" },
+	{ "riscv", "0x602-0x3-0x0", "riscv/openhwgroup/cva6" },
+	{ "riscv", "0x31e-0x8000000000008a45-0x500", "riscv/andes/ax45" },
+	{ "riscv", "0x489-0x8000000000000008-0x6220425", NULL },
+	{ "s390", "IBM,2097,701,E12,1.1,000f", "s390/cf_z10" },
+	{ "s390", "IBM,2817,701,M15,1.2,000f", "s390/cf_z196" },
+	{ "s390", "IBM,2828,701,H06,1.3,000f", "s390/cf_zec12" },
+	{ "s390", "IBM,2964,400,N96,1.4,002f", "s390/cf_z13" },
+	{ "s390", "IBM,3906,704,M03,3.5,002f", "s390/cf_z14" },
+	{ "s390", "IBM,8561,703,T01,3.6,002f", "s390/cf_z15" },
+	{ "s390", "IBM,3931,704,A01,3.7,002f", "s390/cf_z16" },
+	{ "s390", "IBM,9175,704,ME1,3.8,002f", "s390/cf_z17" },
+	{ "s390", "IBM,1090,306,L03,1.4,002f", NULL },
+	{ "x86", "AuthenticAMD-23-1-2", NULL },
+	{ "x86", "AuthenticAMD-23-18-1", NULL },
+	{ "x86", "AuthenticAMD-23-31-0", "x86/amdzen2" },
+	{ "x86", "AuthenticAMD,23,113,0", "x86/amdzen2" },
+	{ "x86", "AuthenticAMD-25-1-1", "x86/amdzen3" },
+	{ "x86", "AuthenticAMD-25-21-0", "x86/amdzen3" },
+	{ "x86", "AuthenticAMD-25-11-1", "x86/amdzen4" },
+	{ "x86", "AuthenticAMD-25-A0-2", "x86/amdzen4" },
+	{ "x86", "AuthenticAMD-26-2-1", "x86/amdzen5" },
+	{ "x86", "AuthenticAMD-26-44-0", "x86/amdzen5" },
+	{ "x86", "AuthenticAMD-26-50-0", NULL },
+	{ "x86", "GenuineIntel-6-8F-8", "x86/intel-architectural" },
+	{ "x86", "GenuineIntel-6-4E", "x86/intel-architectural" },
+	{ "x86", "GenuineIntel,6,85,4", "x86/intel-architectural" },
+	{ "x86", "CentaurHauls-6-F-2", NULL },
+};
+
+#define CPU_COUNT (sizeof(cpus) / sizeof(cpus[0]))
+
+static void check_match(struct pmutab *pt, const char *arch, const char *id,
+			const char *expected)
+{
+	struct pmutab_table table;
+	int err = pmutab_table_match(pt, arch, id, &table);
+
+	test_context("%s", id);
+	ASSERT_EQ(expected ? 0 : PMUTAB_ENOENT, err);
+	if (expected)
+		EXPECT_STREQ(expected, table.name);
+}
+
+TEST(an_id_selects_its_table)
+{
+	struct pmutab pt;
+
+	ASSERT_TRUE(open_bundled(&pt));
+	for (size_t i = 0; i < CPU_COUNT; i++)
+		check_match(&pt, cpus[i].arch, cpus[i].id, cpus[i].table);
+	pmutab_close(&pt);
+}
+
+TEST(a_fallback_takes_no_id_of_another_architecture)
+{
+	struct pmutab pt;
+
+	ASSERT_TRUE(open_bundled(&pt));
+	check_match(&pt, NULL, "0x004b0201", NULL); /* POWER8 */
+	check_match(&pt, NULL, "0x410fc241", NULL); /* Cortex-M4 */
+	check_match(&pt, NULL, "0x410fd213", NULL); /* Cortex-M33 */
+	check_match(&pt, NULL, "0x413fc082", "arm/armv7"); /* Cortex-A8 */
+	check_match(&pt, NULL, "0x410fd034", "arm64/arm/cortex-a53");
+	check_match(&pt, NULL, "0x00000000410fd091", "arm64/pmuv3"); /* A73 */
+	pmutab_close(&pt);
+}
+
+static void check_has_id(const struct pmutab_table *table)
+{
+	if (table->flags & PMUTAB_TABLE_COMMON ||
+	    !strncmp(table->name, "test/", strlen("test/")))
+		return;
+	for (size_t i = 0; i < CPU_COUNT; i++)
+		if (cpus[i].table && !strcmp(cpus[i].table, table->name))
+			return;
+	FAIL("add an id of this table to cpus[]");
+}
+
+TEST(every_table_has_an_id_that_selects_it)
+{
+	each_table(check_has_id);
+}
+
+TEST_MAIN(an_id_selects_its_table,
+	  a_fallback_takes_no_id_of_another_architecture,
+	  every_table_has_an_id_that_selects_it)

@@ -1,0 +1,64 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# arch-json/ as the generator takes it, and the manual's way to add to it.
+
+# shellcheck source=selftests/ktap.sh
+. "$PMUTAB_SRC/selftests/ktap.sh"
+
+tree=$PMUTAB_SRC/arch-json
+
+the_tree_passes_strict_in_silence() {
+	need_build
+	run "$PMUTAB_GEN" --strict -o all.img "$tree"
+	expect_status 0
+	expect_err ""
+}
+
+# With the common and test tables, and all descriptions.
+a_core_fits_in_6_kib() {
+	need_build
+	"$PMUTAB_GEN" --arch "$1" --model "$2" -o core.img "$tree"
+	run "$PMUTAB" --image core.img --table "$1/$2" show inst_retired
+	expect_out_has "Instructions retired"
+	size=$(wc -c <core.img)
+	[ "$size" -le 6144 ] || fail "$size bytes"
+}
+
+a_fallback_says_that_it_is_one() {
+	image=$PMUTAB_SUITE_BUILD/bundled.img
+	for id in GenuineIntel-6-8F-8 0x00000000610f0220 0x413fc082; do
+		run "$PMUTAB" --image "$image" --cpuid "$id" tables
+		expect_out_has fallback
+		run "$PMUTAB" --image "$image" --cpuid "$id" show ipc
+		expect_out_has fallback
+	done
+	run "$PMUTAB" --image "$image" --cpuid 0x410fd220 show ipc
+	expect_status 0
+	expect_out_lacks fallback
+}
+
+# Print the manual's code block of the language $1.
+manual_block() {
+	awk -v fence="\`\`\`$1" '/^```/ { inside = $0 == fence; next } inside' \
+		"$PMUTAB_SRC/docs/tables.md"
+}
+
+the_manual_adds_a_core() {
+	need_build
+	cp -R "$tree" arch-json
+	chmod -R u+w arch-json
+	mkdir build
+	ln -s "$PMUTAB" build/pmutab
+	ln -s "$PMUTAB_GEN" build/pmutab-gen
+	manual_block sh >example.sh
+	run sh -e example.sh
+	expect_status 0
+	expect_out_has 0xc2
+	expect_out "$(manual_block text)"
+}
+
+ktap_main the_tree_passes_strict_in_silence \
+	"a_core_fits_in_6_kib arm64 arm/cortex-a53" \
+	"a_core_fits_in_6_kib arm cortex-m55" \
+	a_fallback_says_that_it_is_one \
+	the_manual_adds_a_core

@@ -1,0 +1,77 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# What the bundled metrics come to, on counts that are easy to reckon with.
+
+# shellcheck source=selftests/ktap.sh
+. "$PMUTAB_SRC/selftests/ktap.sh"
+
+# Take the table $1, and counts as NAME=VALUE.
+given() {
+	table=$1
+	shift
+	printf '%s\n' "$@" >counts.txt
+}
+
+# The value is before scaling, so a share is a fraction.
+expect_metric() {
+	run "$PMUTAB" --image "$PMUTAB_SUITE_BUILD/bundled.img" \
+		--table "$table" eval --counts counts.txt --tsv "$1"
+	expect_status 0
+	expect_eq "$(cut -f 2,3 "$OUT")" "$(printf '%s\t%s' "$1" "$2")"
+}
+
+common_takes_either_clock() {
+	for clock in task-clock cpu-clock; do
+		given common/common "$clock=500000000" \
+			duration_time=2000000000 page-faults=30
+		expect_metric CPUs_utilized 0.25
+		expect_metric page_faults_per_second 60
+	done
+}
+
+cortex_m55_uses_retired_branches() {
+	given arm/cortex-m55 cpu_cycles=8000 inst_retired=4000 br_retired=400 \
+		br_mis_pred_retired=50 l1d_cache_refill=12 mve_stall=2000
+	expect_metric ipc 0.5
+	expect_metric branch_miss_rate 0.125
+	expect_metric l1d_cache_mpki 3
+	expect_metric helium_stall_share 0.25
+}
+
+cortex_a9_uses_renamed_instructions() {
+	given arm/cortex-a9 cpu_cycles=800 inst_out_of_rename_stage=1000 \
+		issue_stage_no_inst=300 issue_stage_empty=100
+	expect_metric ipc 1.25
+	expect_metric frontend_stall_share 0.125
+	expect_metric backend_stall_share 0.25
+}
+
+zen_shares_are_of_the_dispatch_width() {
+	set -- ls_not_halted_cyc=100 de_no_dispatch_per_slot.backend_stalls=300
+	given x86/amdzen4 "$@"
+	expect_metric backend_stall_share 0.5
+	given x86/amdzen5 "$@"
+	expect_metric backend_stall_share 0.375
+}
+
+s390_metrics_find_the_counter_facility() {
+	given s390/cf_z16 CPU_CYCLES=400 INSTRUCTIONS=100 \
+		PROBLEM_STATE_CPU_CYCLES=300
+	expect_metric ipc 0.25
+	expect_metric problem_state_share 0.75
+}
+
+smi_cycles_are_0_without_an_smi() {
+	given x86/intel-architectural msr/aperf/=1000 cycles=750 msr/smi/=2
+	expect_metric smi_cycles 0.25
+	expect_metric smi_num 2
+	given x86/intel-architectural msr/aperf/=1000 cycles=750 msr/smi/=0
+	expect_metric smi_cycles 0
+}
+
+ktap_main common_takes_either_clock \
+	cortex_m55_uses_retired_branches \
+	cortex_a9_uses_renamed_instructions \
+	zen_shares_are_of_the_dispatch_width \
+	s390_metrics_find_the_counter_facility \
+	smi_cycles_are_0_without_an_smi
