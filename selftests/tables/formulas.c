@@ -27,8 +27,7 @@ static unsigned int count_unresolved(const struct pmutab_metric_set *set,
 	struct pmutab_input_info input;
 	unsigned int count = 0;
 
-	pmutab_metric_for_each(id, set, PMUTAB_WALK_INPUTS)
-	{
+	pmutab_metric_for_each(id, set, PMUTAB_WALK_INPUTS) {
 		if (!EXPECT_EQ(0, pmutab_input_describe(set, id, &input)) ||
 		    resolves(table, input.name))
 			continue;
