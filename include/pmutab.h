@@ -203,6 +203,7 @@ struct pmutab_table {
 	uint32_t flags;
 	/* private: */
 	uint32_t cell[8];
+	uint32_t reserved[2];
 };
 
 /**

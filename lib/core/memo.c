@@ -6,6 +6,8 @@
 #include "shared.h"
 
 #define MEMO_BUCKETS 4096
+/* A longer chain would be slower than the search that it saves. */
+#define MEMO_DEPTH_MAX 6
 /* A program that looks up only a few names is better off without the memo. */
 #define MEMO_AFTER 32
 /* Longer answers are rare, and would let an image fill the heap. */
@@ -131,6 +133,7 @@ static const struct pmutab_memo *memo_learn(struct pmutab_iter *it,
 			return winner;
 		}
 		memo->chain = head;
+		memo->depth = head ? head->depth + 1 : 1;
 		if (port_cas(bucket, head, memo))
 			break;
 	}
@@ -162,6 +165,7 @@ static struct pmutab_memo **memo_buckets(const struct pmutab *pt)
 void pmutab__memo_seek(struct pmutab_iter *it)
 {
 	struct pmutab_memo **bucket = memo_buckets(it->table.pt);
+	const struct pmutab_memo *head;
 	size_t length;
 
 	if (!bucket) {
@@ -170,11 +174,12 @@ void pmutab__memo_seek(struct pmutab_iter *it)
 	}
 	length = ascii_length(it->name);
 	bucket += memo_hash(it, length) % MEMO_BUCKETS;
-	it->memo = memo_search(port_load(bucket), it, length);
+	head = port_load(bucket);
+	it->memo = memo_search(head, it, length);
 	if (it->memo)
 		return;
 	pmutab__walk_seek(it);
-	if (!it->error)
+	if (!it->error && (!head || head->depth < MEMO_DEPTH_MAX))
 		it->memo = memo_learn(it, bucket, length);
 }
 

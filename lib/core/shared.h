@@ -13,6 +13,7 @@ struct pmutab_memo {
 	struct pmutab_memo *chain; /* another name of the same bucket */
 	struct pmutab_memo *also; /* the next record of this name */
 	struct pmutab_record rec;
+	uint32_t depth; /* how many names the chain has from here on */
 	uint32_t name_length;
 	uint32_t encoding_length;
 	char text[]; /* the name, then the encoding, each with a NUL */
