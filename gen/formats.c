@@ -18,7 +18,7 @@ struct formats_row {
 
 struct formats_file {
 	struct model *model;
-	struct source source;
+	struct source *source;
 	struct formats_row *rows;
 	size_t row_count;
 };
@@ -152,15 +152,15 @@ static void formats_read_row(struct formats_file *file, const struct csv *csv)
 
 	if (csv->cell_count <= FORMATS_VALUE) {
 		source_error(
-			&file->source, cells[0].at,
+			file->source, cells[0].at,
 			"expected four cells with commas between them: tables, PMUs, term and bits");
 		return;
 	}
 	if (!ascii_fold_compare(cells[FORMATS_TERM].text, "term") &&
 	    !ascii_fold_compare(cells[FORMATS_VALUE].text, "bits"))
 		return; /* the header */
-	if (formats_check_pattern(&file->source, &cells[FORMATS_TABLES]) &&
-	    formats_check_pattern(&file->source, &cells[FORMATS_PMUS]) &&
+	if (formats_check_pattern(file->source, &cells[FORMATS_TABLES]) &&
+	    formats_check_pattern(file->source, &cells[FORMATS_PMUS]) &&
 	    formats_read_value(csv, &value)) {
 		row = ARRAY_PUSH(file->rows, file->row_count);
 		for (i = 0; i < FORMATS_VALUE; i++)
@@ -256,17 +256,24 @@ static void formats_apply_all(const struct formats_file *file, const char *path)
 	}
 }
 
-void formats_add(struct model *model, const char *path)
+void formats_add_source(struct model *model, struct source *source)
 {
-	struct formats_file file = { .model = model };
-	struct csv csv = { .source = &file.source };
+	struct formats_file file = { .model = model, .source = source };
+	struct csv csv = { .source = source };
 
-	if (!source_read(&file.source, path))
-		return;
 	while (csv_next(&csv))
 		formats_read_row(&file, &csv);
-	formats_apply_all(&file, path);
+	formats_apply_all(&file, source->path);
 	csv_free(&csv);
 	free(file.rows);
-	source_free(&file.source);
+}
+
+void formats_add(struct model *model, const char *path)
+{
+	struct source source;
+
+	if (!source_read(&source, path))
+		return;
+	formats_add_source(model, &source);
+	source_free(&source);
 }

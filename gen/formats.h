@@ -4,6 +4,7 @@
 #define GEN_FORMATS_H
 
 #include "model.h"
+#include "source.h"
 
 /*
  * Read the file DIR/ARCH/formats.csv at @path, and add its records to those
@@ -12,5 +13,7 @@
  * Faults are reported as diagnostics.
  */
 void formats_add(struct model *model, const char *path);
+/* The same for a file that has been read. */
+void formats_add_source(struct model *model, struct source *source);
 
 #endif /* GEN_FORMATS_H */

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: MIT
+/* Any text as a format file of sysfs, and as the generator's formats.csv. */
+#include "../../gen/diag.h"
+#include "../../gen/formats.h"
+#include "../../lib/encode/topology.h"
+
+static void check_format(const char *text)
+{
+	struct pmutab_format format;
+	struct pmutab_diag diag;
+	uint64_t largest, word;
+
+	if (pmutab_format_parse(text, &format, &diag)) {
+		if (diag.where.at + diag.where.length > strlen(text))
+			abort();
+		return;
+	}
+	largest = pmutab__format_unpack(format.bits, ~0ull);
+	if (format.word >= PMUTAB_CONFIG_WORDS || !format.bits ||
+	    !pmutab__format_pack(format.bits, largest, &word) ||
+	    word != format.bits ||
+	    (~largest && pmutab__format_pack(format.bits, largest + 1, &word)))
+		abort();
+}
+
+/* Every term that the generator takes must be one that the library reads. */
+static void check_csv(const uint8_t *data, size_t size)
+{
+	struct pmutab_format format;
+	struct model_table *table;
+	struct model_record *rec;
+	struct source source;
+	struct model model;
+
+	diag_start(NULL, false);
+	if (!source_from_bytes(&source, "x86/formats.csv", data, size))
+		return;
+	model_init(&model);
+	table = ARRAY_PUSH(model.tables, model.table_count);
+	table->name = atom_add_text(&model.strings, "x86/toy");
+	rec = ARRAY_PUSH(table->records, table->record_count);
+	rec->field[PMUTAB_FIELD_PMU] = atom_add_text(&model.strings, "cpu");
+
+	formats_add_source(&model, &source);
+	for (size_t i = 1; i < table->record_count; i++) {
+		const uint32_t *field = table->records[i].field;
+		const char *bits =
+			model_text(&model, field[PMUTAB_FIELD_ENCODING]);
+
+		if (*model_text(&model, field[PMUTAB_FIELD_NAME]) != '.' &&
+		    pmutab_format_parse(bits, &format, NULL))
+			abort();
+	}
+	model_free(&model);
+	source_free(&source);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	char *text = memcpy(xcalloc(size + 1, 1), data, size);
+
+	check_format(text);
+	check_csv(data, size);
+	free(text);
+	return 0;
+}

@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: MIT
+PROGS := attr cpuid image sysfs threads
+SCRIPTS := example.sh
+SOURCES := standin.c
+USES := threads
+IMAGES := toy
+toy_FROM := ../encode/tree
+toy_OPTIONS := --block-size 256

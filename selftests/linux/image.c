@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: MIT
+/* Images from memory, files and pipes, and PMUTAB_TRACE. */
+#include "../../lib/linux/libc.h"
+
+#include <pmutab_linux.h>
+
+#include "../../lib/core/format.h"
+#include "../harness.h"
+#include "toy.image.h"
+
+static struct pmutab_image image;
+static struct pmutab_diag diag;
+
+/* Save the first @size bytes of the image, with @byte at offset @at. */
+static void save(size_t size, size_t at, int byte)
+{
+	FILE *file = fopen("image", "w");
+
+	ASSERT_TRUE(file);
+	for (size_t i = 0; i < size; i++)
+		fputc(i == at ? byte : toy_image[i], file);
+	EXPECT_EQ(0, fclose(file));
+}
+
+static void look_up_and_close(void)
+{
+	struct pmutab_table table;
+	struct pmutab_record rec;
+
+	if (EXPECT_EQ(0, pmutab_table_find(&image.pt, "x86/solo", &table)))
+		EXPECT_EQ(0, pmutab_record_find(&table, PMUTAB_EVENT, NULL,
+						"ticks", &rec));
+	pmutab_image_close(&image);
+	pmutab_image_close(&image);
+}
+
+TEST(a_file_is_mapped)
+{
+	save(toy_size, toy_size, 0);
+	ASSERT_EQ(0, pmutab_image_open_file(&image, "image", &diag));
+	EXPECT_TRUE(image.mapped);
+	EXPECT_EQ(toy_size, image.size);
+	look_up_and_close();
+}
+
+TEST(a_pipe_is_read)
+{
+	char path[32];
+	int ends[2];
+
+	if (access("/dev/fd", F_OK))
+		SKIP("no /dev/fd");
+	ASSERT_EQ(0, pipe(ends));
+	ASSERT_EQ(toy_size, write(ends[1], toy_image, toy_size));
+	close(ends[1]);
+	snprintf(path, sizeof(path), "/dev/fd/%d", ends[0]);
+	ASSERT_EQ(0, pmutab_image_open_file(&image, path, &diag));
+	close(ends[0]);
+	look_up_and_close();
+}
+
+static void expect_refused(const char *path, int err, const char *words)
+{
+	EXPECT_EQ(err, pmutab_image_open_file(&image, path, &diag));
+	EXPECT_TRUE(!strncmp(diag.message, path, strlen(path)));
+	EXPECT_CONTAINS(diag.message, words);
+	EXPECT_EQ(err, pmutab_image_open_file(&image, path, NULL));
+	pmutab_image_close(&image);
+}
+
+TEST(a_refusal_names_the_file_and_the_cause)
+{
+	expect_refused("absent", PMUTAB_ESYSTEM, strerror(ENOENT));
+	EXPECT_EQ(ENOENT, errno);
+	expect_refused(".", PMUTAB_ESYSTEM, strerror(EISDIR));
+	save(0, 0, 0);
+	expect_refused("image", PMUTAB_ECORRUPT,
+		       pmutab_strerror(PMUTAB_ECORRUPT));
+	save(toy_size - 1, toy_size, 0);
+	expect_refused("image", PMUTAB_ECORRUPT,
+		       pmutab_strerror(PMUTAB_ECORRUPT));
+	save(toy_size, HEADER_VERSION, 7);
+	expect_refused("image", PMUTAB_EVERSION,
+		       "version 7, and this pmutab reads up to version 1");
+	save(toy_size, HEADER_CODEC, 9);
+	expect_refused("image", PMUTAB_ECODEC, "codec 'unknown' (number 9)");
+}
+
+TEST(each_use_is_appended_to_the_trace)
+{
+	char *trace;
+
+	setenv("PMUTAB_TRACE", "trace", 1);
+	for (int i = 0; i < 2; i++) {
+		ASSERT_EQ(0, pmutab_image_open_memory(&image, toy_image,
+						      toy_size, &diag));
+		look_up_and_close();
+	}
+	trace = test_read_file("trace", NULL);
+	ASSERT_TRUE(trace);
+	EXPECT_STREQ("event\tx86/solo\tdefault_core\tticks\n"
+		     "event\tx86/solo\tdefault_core\tticks\n",
+		     trace);
+	free(trace);
+}
+
+TEST(a_trace_that_cannot_be_written_is_an_error)
+{
+	setenv("PMUTAB_TRACE", "absent/trace", 1);
+	EXPECT_EQ(PMUTAB_ESYSTEM,
+		  pmutab_image_open_memory(&image, toy_image, toy_size, &diag));
+	EXPECT_CONTAINS(diag.message, "PMUTAB_TRACE=absent/trace: ");
+	setenv("PMUTAB_TRACE", "", 1);
+	ASSERT_EQ(0,
+		  pmutab_image_open_memory(&image, toy_image, toy_size, &diag));
+	look_up_and_close();
+}
+
+TEST_MAIN(a_file_is_mapped, a_pipe_is_read,
+	  a_refusal_names_the_file_and_the_cause,
+	  each_use_is_appended_to_the_trace,
+	  a_trace_that_cannot_be_written_is_an_error)
