@@ -243,7 +243,7 @@ struct pmutab_decoding {
  * @machine: filled in; it needs no clean-up
  * @table: copied; its PMUs get the formats that it carries
  * @buf: lent for as long as @machine is used, at any alignment
- * @size: PMUTAB_MACHINE_SIZE, or 1 KiB for a table with a single PMU
+ * @size: PMUTAB_MACHINE_SIZE, or 2 KiB for a table with a single PMU
  * @diag: filled in on failure
  *
  * Return: 0, PMUTAB_EBUFFER or PMUTAB_EINVAL.

@@ -40,7 +40,7 @@ struct pmutab_image {
 /**
  * pmutab_image_open_memory() - open an image, with malloc() as the allocator
  * @image: filled in
- * @bytes: such as pmutab_builtin_image; they must stay until the close
+ * @bytes: such as those of pmutab_builtin(); they must stay until the close
  * @size: how many are readable
  * @diag: on failure, gives both format versions or the missing codec's name
  *
