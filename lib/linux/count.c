@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: MIT
+/* Open, start, stop and read counters. */
+#include "cpus.h"
+
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+
+#include <pmutab_count.h>
+
+#include "attr.h"
+
+/* The kernel's interface, for a libc that comes without <linux/...>. */
+#define COUNT_IOCTL_ENABLE _IO('$', 0)
+#define COUNT_IOCTL_DISABLE _IO('$', 1)
+#define COUNT_READ_TIMES 3 /* after the value: enabled, then running */
+#define COUNT_CLOSE_ON_EXEC 8ul
+#define COUNT_PARANOID "/proc/sys/kernel/perf_event_paranoid"
+
+/* No standard has it, so libc hides it from a strict compile. */
+long syscall(long number, ...); /* NOLINT(readability-redundant-declaration) */
+
+enum count_flag {
+	COUNT_MEMBER = 1,
+	COUNT_FROM_EXEC = 2,
+	COUNT_UNSCALED = 4,
+	COUNT_NO_THREAD = 8,
+};
+
+struct pmutab_count_file {
+	int fd;
+	int cpu; /* or -1 for wherever the thread runs */
+};
+
+static int count_refusal(const struct pmutab_encoding *enc, bool on_cpus,
+			 struct pmutab_diag *diag)
+{
+	int cause = errno, err = PMUTAB_ESYSTEM;
+	char level[TEXT_NUMBER_SIZE];
+	const char *needed = "2";
+	long paranoid;
+
+	if (!enc->modifiers || enc->modifiers & PMUTAB_MOD_KERNEL)
+		needed = "1";
+	if (on_cpus)
+		needed = "0";
+	if (cause == EACCES || cause == EPERM) {
+		if (CPUS_NUMBER(&paranoid, COUNT_PARANOID))
+			paranoid = -1;
+		snprintf(level, sizeof(level), "%ld", paranoid);
+		DIAG_FAIL(
+			diag, err,
+			paranoid > needed[0] - '0'
+				? "%s: " COUNT_PARANOID
+				  " is %s; this needs %s or less, or CAP_PERFMON"
+				: "%s, though perf_event_paranoid allows it: is this a container or a sandbox?",
+			strerror(cause), level, needed);
+	} else if (cause == ENOSYS) {
+		err = DIAG_FAIL(
+			diag, PMUTAB_ENOTSUP, "%s",
+			"this kernel or emulator has no perf_event_open()");
+	} else if (cause != ENOENT && cause != ENODEV && cause != ENXIO &&
+		   cause != EOPNOTSUPP && cause != EINVAL) {
+		DIAG_FAIL(diag, err, "perf_event_open: %s", strerror(cause));
+	} else if (enc->pmu->flags & PMUTAB_PMU_CORE && !enc->pmu->path) {
+		err = DIAG_FAIL(
+			diag, PMUTAB_ENOTSUP, "%s",
+			"the kernel shows no PMU for this CPU, as in many a virtual machine; software events still count");
+	} else {
+		err = DIAG_FAIL(
+			diag, PMUTAB_ENOTSUP,
+			cause == ENOENT
+				? "this CPU lacks the event: the PMU %s does not know it"
+				: "the PMU %s refuses the event, its modifiers or its group (%s)",
+			enc->pmu->name, strerror(cause));
+	}
+	errno = cause;
+	return err;
+}
+
+static int count_choose_cpus(const struct pmutab_encoding *enc,
+			     const char *sysfs, struct cpus *set,
+			     struct pmutab_diag *diag)
+{
+	int err = enc->pmu->cpus
+			  ? pmutab__cpus_parse(enc->pmu->cpus, set, diag)
+			  : pmutab__cpus_read(sysfs, "online", set, diag);
+
+	for (int cpu = 0; !err && enc->cpu_first >= 0 && cpu < CPUS_MAX; cpu++)
+		if (cpu < enc->cpu_first || cpu > enc->cpu_last)
+			cpus_remove(set, cpu);
+	if (err || !(enc->flags & PMUTAB_ENCODING_PER_PACKAGE))
+		return err;
+	/* Each die of a package has counters of its own. */
+	err = pmutab__cpus_thin(sysfs, CPUS_DIE, set);
+	if (err && err != PMUTAB_EMISSING)
+		return pmutab__diag_plain(diag, err);
+	return 0;
+}
+
+/* Returns 0, also when @leader or the kernel does not have the CPU. */
+static int count_open_file(struct pmutab_count *count, struct linux_attr *attr,
+			   bool may_lower, int pid, int cpu,
+			   const struct pmutab_count *leader)
+{
+	long fd = -1, group = -1;
+
+	for (uint32_t i = 0; leader && i < leader->nr_files; i++)
+		if (leader->files[i].cpu == cpu)
+			group = leader->files[i].fd;
+	if (leader && group < 0)
+		return 0;
+	for (;;) {
+		fd = syscall(SYS_perf_event_open, attr, (long)pid, (long)cpu,
+			     group, COUNT_CLOSE_ON_EXEC);
+		if (fd >= 0 || !may_lower || !attr->precise_ip)
+			break;
+		attr->precise_ip--;
+	}
+	if (fd < 0)
+		return errno == ENODEV && cpu >= 0 ? 0 : -1;
+	count->files[count->nr_files++] =
+		(struct pmutab_count_file){ (int)fd, cpu };
+	return 0;
+}
+
+static int count_open_files(struct pmutab_count *count,
+			    const struct pmutab_encoding *enc,
+			    const struct pmutab_count *leader,
+			    const struct pmutab_target *target, int pid,
+			    const struct cpus *set)
+{
+	bool may_lower = enc->modifiers & PMUTAB_MOD_PRECISE_MAX;
+	struct linux_attr attr;
+
+	errno = ENOENT;
+	if (pmutab_attr_fill(enc, (struct perf_event_attr *)&attr,
+			     sizeof(attr)))
+		return -1;
+	attr.read_format = COUNT_READ_TIMES;
+	attr.sample_type = 0;
+	attr.disabled = !leader;
+	attr.inherit = pid >= 0 && target->flags & PMUTAB_TARGET_CHILDREN;
+	attr.enable_on_exec = !leader && count->flags & COUNT_FROM_EXEC;
+	/* The kernel takes these from the leader, for the whole group. */
+	if (leader)
+		attr.pinned = attr.exclusive = 0;
+
+	if (!set && count_open_file(count, &attr, may_lower, pid, -1, leader))
+		return -1;
+	for (int cpu = 0; set && cpu < CPUS_MAX; cpu++)
+		if (cpus_has(set, cpu) &&
+		    count_open_file(count, &attr, may_lower, pid, cpu, leader))
+			return -1;
+	errno = ENODEV;
+	return count->nr_files ? 0 : -1;
+}
+
+int pmutab_count_open(struct pmutab_count *count,
+		      const struct pmutab_encoding *enc,
+		      const struct pmutab_count *leader,
+		      const struct pmutab_target *target,
+		      struct pmutab_diag *diag)
+{
+	struct cpus set;
+	bool on_cpus;
+	int pid, err;
+
+	if (count)
+		*count = (struct pmutab_count){ 0 };
+	if (!count || !enc || !enc->pmu || enc->pmu->flags & PMUTAB_PMU_TOOL ||
+	    !target || target->pid < -1 || (leader && !leader->files))
+		return pmutab__diag_plain(diag, PMUTAB_EINVAL);
+	pid = target->pid;
+	if (enc->pmu->flags & PMUTAB_PMU_UNCORE ||
+	    (leader && leader->flags & COUNT_NO_THREAD))
+		pid = PMUTAB_ALL_CPUS;
+	on_cpus = pid < 0 || enc->cpu_first >= 0 ||
+		  (leader && leader->files[0].cpu >= 0);
+	err = on_cpus ? count_choose_cpus(enc, target->sysfs, &set, diag) : 0;
+	if (err)
+		return err;
+
+	if (leader)
+		count->flags |= COUNT_MEMBER;
+	if (pid < 0)
+		count->flags |= COUNT_NO_THREAD;
+	else if (target->flags & PMUTAB_TARGET_FROM_EXEC)
+		count->flags |= COUNT_FROM_EXEC;
+	/* The time that a thread spends on other CPUs is not time missed. */
+	if (enc->flags & PMUTAB_ENCODING_SNAPSHOT || (on_cpus && pid >= 0))
+		count->flags |= COUNT_UNSCALED;
+	count->files = calloc(on_cpus ? cpus_count(&set) + 1 : 1,
+			      sizeof(*count->files));
+	if (!count->files)
+		return pmutab__diag_plain(diag, PMUTAB_ENOMEM);
+	if (!count_open_files(count, enc, leader, target, pid,
+			      on_cpus ? &set : NULL))
+		return 0;
+	pmutab_count_close(count);
+	return count_refusal(enc, pid < 0, diag);
+}
+
+static int count_switch(const struct pmutab_count *count, uint32_t unless,
+			int request)
+{
+	if (!count || !count->files)
+		return PMUTAB_EINVAL;
+	if (count->flags & unless)
+		return 0;
+	for (uint32_t i = 0; i < count->nr_files; i++)
+		if (ioctl(count->files[i].fd, request, 0))
+			return PMUTAB_ESYSTEM;
+	return 0;
+}
+
+int pmutab_count_start(const struct pmutab_count *count)
+{
+	return count_switch(count, COUNT_MEMBER | COUNT_FROM_EXEC,
+			    COUNT_IOCTL_ENABLE);
+}
+
+int pmutab_count_stop(const struct pmutab_count *count)
+{
+	return count_switch(count, COUNT_MEMBER, COUNT_IOCTL_DISABLE);
+}
+
+static uint64_t count_scale(uint64_t raw, uint64_t enabled, uint64_t running)
+{
+	double value;
+
+	if (!running || running >= enabled)
+		return raw;
+	value = (double)raw * (double)enabled / (double)running + 0.5;
+	return value < (double)UINT64_MAX ? (uint64_t)value : UINT64_MAX;
+}
+
+int pmutab_count_read(const struct pmutab_count *count,
+		      struct pmutab_reading *reading)
+{
+	if (!count || !count->files || !reading)
+		return PMUTAB_EINVAL;
+	*reading = (struct pmutab_reading){ 0 };
+	for (uint32_t i = 0; i < count->nr_files; i++) {
+		/* A pinned event that lost its counter gives no bytes. */
+		struct {
+			uint64_t raw, enabled, running;
+		} got = { 0 };
+
+		if (read(count->files[i].fd, &got, sizeof(got)) < 0)
+			return PMUTAB_ESYSTEM;
+		reading->raw += got.raw;
+		reading->enabled += got.enabled;
+		reading->running += got.running;
+		reading->value +=
+			count_scale(got.raw, got.enabled, got.running);
+	}
+	if (count->flags & COUNT_UNSCALED)
+		reading->value = reading->raw;
+	return 0;
+}
+
+void pmutab_count_close(struct pmutab_count *count)
+{
+	int saved = errno;
+
+	if (!count)
+		return;
+	while (count->nr_files)
+		close(count->files[--count->nr_files].fd);
+	free(count->files);
+	count->files = NULL;
+	errno = saved;
+}

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: MIT
+/* Sets of CPUs, and the cores, dies and packages that they lie in. */
+#include "cpus.h"
+
+struct cpus_place {
+	long id[CPUS_CORE + 1];
+};
+
+static void cpus_add(struct cpus *set, uint64_t first, uint64_t last)
+{
+	for (uint64_t cpu = first; cpu <= last && cpu < CPUS_MAX; cpu++)
+		set->bits[cpu / 8] |= (uint8_t)(1u << cpu % 8);
+}
+
+int pmutab__cpus_parse(const char *text, struct cpus *set,
+		       struct pmutab_diag *diag)
+{
+	const char *at = text;
+	uint64_t first, last;
+
+	memset(set, 0, sizeof(*set));
+	while (*at) {
+		if (pmutab__number_read(&at, false, &first))
+			goto bad;
+		last = first;
+		if (*at == '-') {
+			at++;
+			if (pmutab__number_read(&at, false, &last))
+				goto bad;
+		}
+		if (last < first || last >= CPUS_MAX || (*at && *at++ != ','))
+			goto bad;
+		cpus_add(set, first, last);
+		at = text_skip_space(at);
+	}
+	return 0;
+bad:
+	return DIAG_FAIL(diag, PMUTAB_ESYNTAX,
+			 "sysfs has '%s' for a list of CPUs, such as 0-3,8",
+			 text);
+}
+
+int pmutab__cpus_read(const char *sysfs, const char *name, struct cpus *set,
+		      struct pmutab_diag *diag)
+{
+	char path[FILE_PATH_SIZE];
+	char *text = NULL;
+	long count;
+	int err;
+
+	err = FILE_PATH(path, diag, file_sysfs(sysfs), CPUS_FOLDER, name);
+	if (!err)
+		err = pmutab__file_read(path, &text, diag);
+	if (!err)
+		err = pmutab__cpus_parse(text ? text : "", set, diag);
+	if (!err && !text) {
+		count = sysconf(_SC_NPROCESSORS_ONLN);
+		cpus_add(set, 0, count > 0 ? (uint64_t)count - 1 : 0);
+	}
+	free(text);
+	return err;
+}
+
+int pmutab__cpus_number(const char *const *parts, long *value)
+{
+	char path[FILE_PATH_SIZE];
+	char *text, *end;
+	int err;
+
+	err = pmutab__file_path(path, parts, NULL);
+	if (!err)
+		err = pmutab__file_read(path, &text, NULL);
+	if (err)
+		return err;
+	if (!text)
+		return PMUTAB_EMISSING;
+	*value = strtol(text, &end, 0);
+	err = end == text || *end ? PMUTAB_ESYNTAX : 0;
+	free(text);
+	return err;
+}
+
+static int cpus_locate(const char *sysfs, int cpu, enum cpus_level level,
+		       struct cpus_place *place)
+{
+	static const char *const files[] = {
+		[CPUS_PACKAGE] = "physical_package_id",
+		[CPUS_DIE] = "die_id",
+		[CPUS_CLUSTER] = "cluster_id",
+		[CPUS_CORE] = "core_id",
+	};
+	char number[TEXT_NUMBER_SIZE];
+
+	memset(place, 0, sizeof(*place));
+	for (unsigned int i = 0; i <= level; i++) {
+		int err = CPUS_NUMBER(&place->id[i], file_sysfs(sysfs),
+				      CPUS_FOLDER, "cpu",
+				      pmutab__decimal(number, (uint64_t)cpu),
+				      "/topology/", files[i]);
+
+		/* Not every kernel knows of dies and clusters. */
+		if (err == PMUTAB_EMISSING &&
+		    (i == CPUS_DIE || i == CPUS_CLUSTER))
+			continue;
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+int pmutab__cpus_thin(const char *sysfs, enum cpus_level level,
+		      struct cpus *set)
+{
+	struct cpus_place *seen = calloc(cpus_count(set) + 1, sizeof(*seen));
+	struct cpus kept = *set;
+	size_t count = 0, i;
+	int err = 0;
+
+	if (!seen)
+		return PMUTAB_ENOMEM;
+	for (int cpu = 0; cpu < CPUS_MAX && !err; cpu++) {
+		if (!cpus_has(set, cpu))
+			continue;
+		err = cpus_locate(sysfs, cpu, level, &seen[count]);
+		for (i = 0; memcmp(&seen[i], &seen[count], sizeof(*seen));)
+			i++;
+		if (i < count)
+			cpus_remove(&kept, cpu);
+		else
+			count++;
+	}
+	free(seen);
+	if (!err)
+		*set = kept;
+	return err;
+}
