@@ -2,9 +2,10 @@
 /*
  * The frame that every command of pmutab is written on.
  *
- * A command is one file, cmd_NAME.c, that defines NAME_command. The frame
- * parses the command line against its option table, answers --help, calls
- * run(), and fails the command if standard output could not be written.
+ * A command is one file, cmd_NAME.c, that defines NAME_command and is listed
+ * in main.c. The frame parses the command line against its option table,
+ * answers --help, calls run(), and fails the command if standard output could
+ * not be written.
  *
  * A function here that returns an enum cli_status has already told the user
  * why when that is not CLI_OK, so its caller only passes the status on.
@@ -24,7 +25,9 @@
 #define CLI_PRINTF(fmt, first)
 #endif
 
+#ifndef ARRAY_SIZE
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#endif
 
 /* The exit statuses. */
 enum cli_status {
@@ -67,6 +70,17 @@ struct command {
 	enum cli_operands operands;
 	int (*run)(struct cli *cli); /* returns the exit status */
 };
+
+extern const struct command tables_command;
+extern const struct command list_command;
+extern const struct command show_command;
+extern const struct command encode_command;
+extern const struct command decode_command;
+extern const struct command eval_command;
+extern const struct command stat_command;
+extern const struct command dump_command;
+extern const struct command size_command;
+extern const struct command verify_command;
 
 /* One call of the command. */
 struct cli {
@@ -184,6 +198,11 @@ size_t cli_put_wrapped(FILE *out, const char *text, size_t column,
 		       size_t indent);
 /* The width of the terminal, or 80 when @out is not one. */
 size_t cli_columns(FILE *out);
+
+static inline const char *cli_plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
 
 enum cli_style {
 	CLI_PLAIN,

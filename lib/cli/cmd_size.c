@@ -98,8 +98,9 @@ static int print_sizes_json(const struct cli *cli, const struct pmutab *pt)
 static void print_replay(const char *path, const struct cli_replay *replay)
 {
 	cli_put_text(stdout, path);
-	printf(": %zu blocks, %zu bytes decoded for %zu uses of records\n",
-	       replay->blocks, replay->bytes, replay->uses);
+	printf(": %zu block%s, %zu bytes decoded for %zu use%s of records\n",
+	       replay->blocks, cli_plural(replay->blocks), replay->bytes,
+	       replay->uses, cli_plural(replay->uses));
 }
 
 static void print_replay_json(struct cli_json *json, const char *path,
@@ -164,7 +165,7 @@ const struct command size_command = {
 	.synopsis = "[--profile FILE]... [--json]",
 	.summary = "show where the bytes of the image go",
 	.help = "Print the bytes, blocks and compression ratio of each section of the image, and\n"
-		"the buffer that it needs. With --profile, print how much a trace decodes instead.\n"
+		"the buffer that it needs. With --profile, print how much a trace decodes.\n"
 		"PMUTAB_TRACE=FILE makes a program write a trace.\n",
 	.options = size_options,
 	.operands = CLI_OPERANDS_NONE,

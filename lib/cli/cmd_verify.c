@@ -110,10 +110,11 @@ static int run_verify(struct cli *cli)
 		return CLI_FAILED;
 
 	cli_put_text(stdout, cli_image_name(cli));
-	printf(": ok: %zu tables, %zu events, %zu metrics, %zu groups, %zu formats\n",
-	       tally.tables, tally.records[PMUTAB_EVENT],
-	       tally.records[PMUTAB_METRIC], tally.records[PMUTAB_GROUP],
-	       tally.records[PMUTAB_FORMAT]);
+	printf(": ok: %zu table%s", tally.tables, cli_plural(tally.tables));
+	for (int kind = 0; kind < CLI_NR_KINDS; kind++)
+		printf(", %zu %s%s", tally.records[kind], cli_kinds[kind].name,
+		       cli_plural(tally.records[kind]));
+	putchar('\n');
 	return CLI_OK;
 }
 

@@ -6,14 +6,15 @@
 #include "frame.h"
 
 #define COMMAND_COLUMN 10
-#define OPTION_COLUMN 28
+#define OPTION_COLUMN 29
 
 static void print_entry(FILE *out, const char *head, const char *text,
 			size_t column)
 {
-	cli_put_padded(out, head, column);
 	if (strlen(head) + 2 > column)
-		fprintf(out, "\n%*s", (int)column, "");
+		fprintf(out, "%s\n%*s", head, (int)column, "");
+	else
+		cli_put_padded(out, head, column);
 	cli_put_wrapped(out, text, column, column);
 	putc('\n', out);
 }

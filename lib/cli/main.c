@@ -4,12 +4,12 @@
 
 #include "frame.h"
 
-#define X(name) extern const struct command name##_command;
-CLI_COMMANDS
-#undef X
-
-#define X(name) &name##_command,
-const struct command *const cli_commands[] = { CLI_COMMANDS NULL };
+/* In the order of --help. */
+const struct command *const cli_commands[] = {
+	&tables_command, &list_command,	  &show_command, &encode_command,
+	&decode_command, &eval_command,	  &stat_command, &dump_command,
+	&size_command,	 &verify_command, NULL,
+};
 
 static int dispatch(struct cli *cli)
 {

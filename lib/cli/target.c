@@ -247,8 +247,9 @@ int cli_tables(struct cli *cli, struct pmutab_table **tables, size_t *count)
 
 	*tables = NULL;
 	*count = 0;
-	status = is_chosen(cli) ? cli_table(cli, &table)
-				: open_for_arch(cli, &pt);
+	status = open_for_arch(cli, &pt);
+	if (!status && is_chosen(cli))
+		status = cli_table(cli, &table);
 	if (status)
 		return status;
 	if (is_chosen(cli)) {

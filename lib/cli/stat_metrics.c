@@ -1,0 +1,311 @@
+// SPDX-License-Identifier: MIT
+/* "pmutab stat -M": from metrics to groups of events, and from counts back. */
+#define _POSIX_C_SOURCE 200809L
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "eval.h"
+#include "stat.h"
+
+#define NMI_WATCHDOG "/proc/sys/kernel/nmi_watchdog"
+
+static int open_report(struct stat_run *run, const struct pmutab_table *table)
+{
+	struct report_request request = { .table = table };
+	const char **names = NULL, **identifiers = NULL;
+	const struct pmutab_pmu *pmu;
+	const char *name;
+	int status;
+
+	while ((name = cli_value_at(run->cli, "metrics", request.nr_names))) {
+		names = cli_grow(names, request.nr_names, sizeof(name));
+		names[request.nr_names++] = name;
+	}
+	for (unsigned int i = 0; !pmutab_pmu_at(run->machine, i, &pmu, NULL);
+	     i++) {
+		if (!pmu->identifier)
+			continue;
+		identifiers = cli_grow(identifiers, request.nr_identifiers,
+				       sizeof(name));
+		identifiers[request.nr_identifiers++] = pmu->identifier;
+	}
+	request.names = names;
+	request.identifiers = identifiers;
+	status = eval_read_parameter(run->cli, &request.parameter);
+	if (!status)
+		status = report_open(&run->report, &request);
+	if (status == CLI_FAILED)
+		cli_explain_missing_table(run->cli);
+	free(names);
+	free(identifiers);
+	return status;
+}
+
+/* How many PMUs of the machine have the event. */
+static size_t count_sources(const struct stat_run *run,
+			    const struct pmutab_input_info *info)
+{
+	struct stat_run trial = { .machine = run->machine };
+	struct pmutab_diag diag;
+	size_t count;
+
+	stat_add(&trial, info->name, info->pmu, STAT_INPUT, &diag);
+	count = trial.nr_counters;
+	stat_free_events(&trial);
+	return count;
+}
+
+static int set_given_literals(struct stat_run *run)
+{
+	struct supply_settings given = { 0 };
+	int status = eval_read_settings(run->cli, "literal", false, &given);
+
+	for (size_t i = 0; i < given.count && !status; i++)
+		if (pmutab_metric_literal(&run->report.set, given.items[i].name,
+					  given.items[i].value))
+			cli_warn("none of these metrics has the literal '%s'",
+				 given.items[i].name);
+	eval_free_settings(&given);
+	return status;
+}
+
+/* A fact that the machine does not tell stays unset, to be asked for. */
+static void set_facts(struct stat_run *run)
+{
+	struct pmutab_metric_set *set = &run->report.set;
+	struct pmutab_input_info info;
+	double value;
+
+	pmutab_metric_for_each(id, set, PMUTAB_WALK_INPUTS) {
+		if (pmutab_input_describe(set, id, &info) || info.has_value)
+			continue;
+		if (info.kind == PMUTAB_INPUT_LITERAL &&
+		    !pmutab_host_literal(run->machine, &run->target, info.name,
+					 &value))
+			pmutab_input_set(set, id, value);
+		else if (info.kind == PMUTAB_INPUT_HAS_EVENT)
+			pmutab_input_set(set, id,
+					 count_sources(run, &info) > 0);
+		else if (info.kind == PMUTAB_INPUT_SOURCE_COUNT)
+			pmutab_input_set(set, id,
+					 (double)count_sources(run, &info));
+	}
+}
+
+static bool has_nmi_watchdog(void)
+{
+	FILE *file = fopen(NMI_WATCHDOG, "r");
+	bool on = file && getc(file) == '1';
+
+	if (file)
+		fclose(file);
+	return on;
+}
+
+static bool may_group(const struct stat_run *run, const struct report_row *row)
+{
+	double smt_on = 1;
+
+	switch (pmutab_field_number(&row->info.record, PMUTAB_FIELD_GROUPING)) {
+	case PMUTAB_GROUPING_ALWAYS:
+		return true;
+	case PMUTAB_GROUPING_NOT_WITH_NMI:
+	case PMUTAB_GROUPING_NO_THRESHOLD_WITH_NMI:
+		return !has_nmi_watchdog();
+	case PMUTAB_GROUPING_NOT_WITH_SMT:
+		pmutab_host_literal(run->machine, &run->target, "smt_on",
+				    &smt_on);
+		return smt_on == 0;
+	default:
+		return false;
+	}
+}
+
+/* An event that must stand alone serves the metrics of every group. */
+static struct stat_event *find_event(const struct stat_run *run, int input,
+				     size_t group)
+{
+	for (size_t i = 0; i < run->nr_events; i++) {
+		struct stat_event *event = &run->events[i];
+
+		if (event->input == input &&
+		    (event->group == group || !event->count ||
+		     stat_stands_alone(&run->counters[event->first].enc)))
+			return event;
+	}
+	return NULL;
+}
+
+static bool is_count(const struct pmutab_metric_set *set, int id,
+		     struct pmutab_input_info *info)
+{
+	return !pmutab_input_describe(set, id, info) &&
+	       info->kind == PMUTAB_INPUT_COUNT;
+}
+
+/* Whether @group has every event that the last metric asked about needs. */
+static bool group_serves(const struct stat_run *run, size_t group)
+{
+	const struct pmutab_metric_set *set = &run->report.set;
+	struct pmutab_input_info info;
+
+	pmutab_metric_for_each(id, set, PMUTAB_WALK_NEEDED)
+		if (is_count(set, id, &info) && !find_event(run, id, group))
+			return false;
+	return true;
+}
+
+/* The kernel takes a group on one PMU, so each PMU has its own leader. */
+static void join_by_pmu(struct stat_run *run, size_t first)
+{
+	for (size_t i = first; i < run->nr_counters; i++) {
+		struct stat_counter *counter = &run->counters[i];
+
+		if (stat_stands_alone(&counter->enc))
+			continue;
+		counter->enc.modifiers |= PMUTAB_MOD_WEAK;
+		counter->leader = first;
+		while (run->counters[counter->leader].enc.pmu !=
+			       counter->enc.pmu ||
+		       stat_stands_alone(&run->counters[counter->leader].enc))
+			counter->leader++;
+	}
+}
+
+static bool wants_boxes(const struct pmutab_metric_set *set, const char *name)
+{
+	struct pmutab_input_info info;
+
+	pmutab_metric_for_each(id, set, PMUTAB_WALK_INPUTS)
+		if (!pmutab_input_describe(set, id, &info) &&
+		    info.kind == PMUTAB_INPUT_SOURCE_COUNT &&
+		    !strcasecmp(info.name, name))
+			return true;
+	return false;
+}
+
+static void add_needed(struct stat_run *run, size_t group)
+{
+	const struct pmutab_metric_set *set = &run->report.set;
+	size_t first = run->nr_counters;
+	struct pmutab_input_info info;
+	struct pmutab_diag diag;
+	struct stat_event *event;
+
+	pmutab_metric_for_each(id, set, PMUTAB_WALK_NEEDED) {
+		if (!is_count(set, id, &info) || find_event(run, id, group))
+			continue;
+		if (stat_add(run, info.name, info.pmu, STAT_INPUT, &diag))
+			stat_add_refused(run, info.name, diag.message);
+		event = &run->events[run->nr_events - 1];
+		event->input = id;
+		event->group = group;
+		event->by_box = wants_boxes(set, info.name);
+	}
+	if (group)
+		join_by_pmu(run, first);
+}
+
+static int ask_needs(struct stat_run *run, size_t row)
+{
+	return pmutab_metric_needs(&run->report.set, run->report.rows[row].id,
+				   PMUTAB_NEEDS_THRESHOLD);
+}
+
+/* The largest go first, as smaller metrics can often share their groups. */
+static void plan_groups(struct stat_run *run)
+{
+	size_t nr_rows = run->report.nr_rows, nr_groups = 0;
+	int *needs = cli_alloc(nr_rows, sizeof(*needs));
+
+	run->row_groups = cli_alloc(nr_rows, sizeof(*run->row_groups));
+	for (size_t i = 0; i < nr_rows; i++)
+		needs[i] = ask_needs(run, i);
+	for (size_t turn = 0; turn < nr_rows; turn++) {
+		size_t row = 0, group = 0;
+
+		for (size_t i = 1; i < nr_rows; i++)
+			if (needs[i] > needs[row])
+				row = i;
+		needs[row] = -1;
+		ask_needs(run, row);
+		if (may_group(run, &run->report.rows[row]))
+			for (group = 1; group <= nr_groups; group++)
+				if (group_serves(run, group))
+					break;
+		if (group > nr_groups)
+			nr_groups = group;
+		run->row_groups[row] = group;
+		add_needed(run, group);
+	}
+	free(needs);
+}
+
+int stat_plan_metrics(struct stat_run *run)
+{
+	const char *cpuid = cli_cpuid(run->cli);
+	struct pmutab_table table;
+	int status;
+
+	status = cli_table_or_common(run->cli, &table);
+	if (!status)
+		status = open_report(run, &table);
+	if (!status)
+		status = set_given_literals(run);
+	if (status)
+		return status;
+	if (cpuid)
+		pmutab_metric_cpuid(&run->report.set, &table, cpuid);
+	set_facts(run);
+	plan_groups(run);
+	return CLI_OK;
+}
+
+/* Give the set the counts of one row's group, and no others. */
+static void load_counts(struct stat_run *run, size_t row, bool trial)
+{
+	struct pmutab_metric_set *set = &run->report.set;
+
+	for (size_t i = 0; i < run->nr_events; i++)
+		if (run->events[i].input)
+			pmutab_input_clear(set, run->events[i].input);
+	ask_needs(run, row);
+	pmutab_metric_for_each(id, set, PMUTAB_WALK_NEEDED) {
+		const struct stat_event *event =
+			find_event(run, id, run->row_groups[row]);
+		struct stat_total total;
+
+		if (!event)
+			continue;
+		total = stat_sum(run, event->first, event->count);
+		if (trial ? total.supported : total.counted)
+			pmutab_input_set(set, id,
+					 trial ? 1 : (double)total.value);
+	}
+}
+
+size_t stat_compute_metrics(struct stat_run *run, bool trial)
+{
+	size_t computed = 0;
+
+	for (size_t i = 0; i < run->report.nr_rows; i++) {
+		struct report_row *row = &run->report.rows[i];
+
+		load_counts(run, i, trial);
+		row->error = pmutab_metric_read(&run->report.set, row->id,
+						&row->result);
+		computed += !row->error;
+	}
+	return computed;
+}
+
+void stat_explain_metrics(struct stat_run *run, bool trial)
+{
+	for (size_t i = 0; i < run->report.nr_rows; i++) {
+		if (!run->report.rows[i].error)
+			continue;
+		load_counts(run, i, trial);
+		report_explain(&run->report, &run->report.rows[i]);
+	}
+}

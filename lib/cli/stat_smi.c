@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: MIT
+/*
+ * "pmutab stat --smi-cost". With freeze_on_smi set, the core's counters stop in
+ * System Management Mode while APERF runs on, so the gap is what SMIs cost.
+ */
+#define _POSIX_C_SOURCE 200809L
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "stat.h"
+
+struct stat_smi_file {
+	char *path;
+	char old[16];
+};
+
+static bool names_event(const struct stat_run *run,
+			const struct pmutab_pmu *pmu, const char *name)
+{
+	const struct pmutab_kernel_event *event;
+	unsigned int i = 0;
+
+	while (!pmutab_pmu_event(run->machine, pmu, i++, &event, NULL))
+		if (!strcmp(event->name, name))
+			return true;
+	return false;
+}
+
+/* Only the kernel's own name will do: a table's "cpu-cycles" is another. */
+static int add_event(struct stat_run *run, const struct pmutab_pmu *pmu,
+		     const char *pmu_name, const char *name)
+{
+	char *text = cli_format("%s/%s/", pmu_name, name);
+	struct pmutab_diag diag;
+	int status = CLI_OK;
+
+	if (!pmu || !names_event(run, pmu, name))
+		status = cli_error(
+			"--smi-cost: this machine lacks the event %s", text);
+	else if (stat_add(run, text, NULL, STAT_INPUT, &diag))
+		status = cli_error("--smi-cost: %s: %s", text, diag.message);
+	free(text);
+	return status;
+}
+
+static int add_file(struct stat_smi *smi, const struct pmutab_pmu *core)
+{
+	struct stat_smi_file *file;
+	ssize_t len;
+	int fd;
+
+	smi->files = cli_grow(smi->files, smi->nr_files, sizeof(*file));
+	file = &smi->files[smi->nr_files++];
+	*file = (struct stat_smi_file){ .path = cli_format("%s/freeze_on_smi",
+							   core->path) };
+	fd = open(file->path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0 && errno == ENOENT)
+		return cli_error(
+			"--smi-cost: this machine lacks %s, which Intel CPUs have",
+			file->path);
+	len = fd < 0 ? -1 : read(fd, file->old, sizeof(file->old) - 1);
+	if (len < 0)
+		cli_fail(PMUTAB_ESYSTEM, "cannot read %s", file->path);
+	if (fd >= 0)
+		close(fd);
+	return len < 0 ? CLI_FAILED : CLI_OK;
+}
+
+int stat_plan_smi(struct stat_run *run)
+{
+	const struct pmutab_pmu *pmu, *msr = NULL;
+	struct stat_smi *smi = &run->smi;
+	int status = CLI_OK;
+
+	smi->first = run->nr_counters;
+	for (unsigned int i = 0; !pmutab_pmu_at(run->machine, i, &pmu, NULL);
+	     i++) {
+		if (!strcmp(pmu->name, "msr"))
+			msr = pmu;
+		if (!(pmu->flags & PMUTAB_PMU_CORE) || !pmu->path)
+			continue;
+		status |= add_file(smi, pmu);
+		status |= add_event(run, pmu, pmu->name, "cpu-cycles");
+	}
+	if (!smi->nr_files)
+		status = cli_error(
+			"--smi-cost: this machine lacks freeze_on_smi and cpu-cycles: the kernel shows no PMU for its CPU, as in many a virtual machine");
+	status |= add_event(run, msr, "msr", "aperf");
+	status |= add_event(run, msr, "msr", "smi");
+	return status;
+}
+
+/* Returns 0, or -1 with errno. */
+static int write_setting(const char *path, const char *text)
+{
+	int fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+	ssize_t written;
+
+	if (fd < 0)
+		return -1;
+	written = write(fd, text, strlen(text));
+	return close(fd) || written < 0 ? -1 : 0;
+}
+
+/*
+ * No handler sees SIGKILL or survives a crash. So a process of its own waits
+ * for the pipe to close, and then does what we no longer can.
+ */
+static void guard(const struct stat_smi *smi, int fd)
+{
+	sigset_t all;
+	char byte;
+
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, NULL);
+	setsid();
+	if (read(fd, &byte, 1) == 0)
+		for (size_t i = 0; i < smi->nr_files; i++)
+			write_setting(smi->files[i].path, smi->files[i].old);
+	_exit(0);
+}
+
+int stat_freeze(struct stat_smi *smi)
+{
+	int ends[2];
+
+	if (!smi->nr_files)
+		return CLI_OK;
+	if (pipe(ends))
+		return cli_fail(PMUTAB_ESYSTEM, "pipe");
+	smi->guard = fork();
+	if (smi->guard < 0)
+		return cli_fail(PMUTAB_ESYSTEM, "fork");
+	if (!smi->guard) {
+		close(ends[1]);
+		guard(smi, ends[0]);
+	}
+	close(ends[0]);
+	smi->guard_pipe = ends[1];
+
+	for (; smi->nr_set < smi->nr_files; smi->nr_set++)
+		if (write_setting(smi->files[smi->nr_set].path, "1\n"))
+			return cli_fail(
+				PMUTAB_ESYSTEM,
+				"--smi-cost: cannot set %s, which takes root",
+				smi->files[smi->nr_set].path);
+	return CLI_OK;
+}
+
+int stat_thaw(struct stat_smi *smi)
+{
+	int status = CLI_OK;
+
+	while (smi->nr_set) {
+		const struct stat_smi_file *file = &smi->files[--smi->nr_set];
+
+		if (write_setting(file->path, file->old))
+			status = cli_fail(PMUTAB_ESYSTEM,
+					  "cannot put %s back to %.1s",
+					  file->path, file->old);
+	}
+	if (smi->guard > 0) {
+		kill(smi->guard, SIGKILL);
+		waitpid(smi->guard, NULL, 0);
+		close(smi->guard_pipe);
+		smi->guard = 0;
+	}
+	return status;
+}
+
+void stat_free_smi(struct stat_smi *smi)
+{
+	for (size_t i = 0; i < smi->nr_files; i++)
+		free(smi->files[i].path);
+	free(smi->files);
+}
+
+bool stat_smi_is_open(const struct stat_run *run)
+{
+	return stat_sum(run, run->smi.first, run->smi.nr_files + 2).supported;
+}
+
+int stat_print_smi(const struct stat_run *run)
+{
+	size_t first = run->smi.first, cores = run->smi.nr_files;
+	struct stat_total cycles = stat_sum(run, first, cores);
+	struct stat_total aperf = stat_sum(run, first + cores, 1);
+	struct stat_total smis = stat_sum(run, first + cores + 1, 1);
+	double percent = 0;
+
+	if (!cycles.counted || !aperf.counted || !smis.counted)
+		return cli_error("--smi-cost: its events were not all counted");
+	if (smis.value && aperf.value)
+		percent = 100 * ((double)aperf.value - (double)cycles.value) /
+			  (double)aperf.value;
+	if (run->separator) {
+		stat_print_metric_line(run, percent, "", "SMI cycles%");
+		stat_print_metric_line(run, (double)smis.value, "", "SMI#");
+	} else {
+		fprintf(run->out, "%18s %12s\n%17.1f%% %12.0f\n\n",
+			"SMI cycles%", "SMI#", percent, (double)smis.value);
+	}
+	return CLI_OK;
+}
