@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: MIT
+# The pmutab command as a user meets it, but for encode, decode, eval and stat.
+SCRIPTS := call.sh choose.sh list.sh show.sh image.sh text.sh
+IMAGES := demo
+demo_FROM := tree

@@ -1,0 +1,112 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# The command line, help, exit statuses and the two streams.
+
+# shellcheck source=selftests/cli/lib.sh
+. "$PMUTAB_SUITE/lib.sh"
+
+COMMANDS="tables list show dump size verify encode decode eval stat"
+
+help_names_every_command() {
+	run "$PMUTAB" --help
+	expect_status 0
+	expect_err ""
+	for command in $COMMANDS; do
+		expect_out_has "  $command "
+	done
+}
+
+each_command_has_help_that_fits_a_terminal() {
+	for command in $COMMANDS; do
+		run "$PMUTAB" "$command" --help
+		expect_status 0
+		expect_out_has "Usage: pmutab $command"
+		expect_eq "" "$(awk 'length > 80' "$OUT")"
+		"$PMUTAB" help "$command" >other
+		expect_same "$OUT" other
+	done
+}
+
+the_manual_has_every_option() {
+	manual=$PMUTAB_SRC/docs/pmutab.1
+	[ -f "$manual" ] || skip "no manual page"
+	sed 's/\\-/-/g' "$manual" >page
+	for command in $COMMANDS; do
+		"$PMUTAB" "$command" --help
+	done | sed -n 's/^  [ -][ a-zA-Z][ ,] \(--[a-z-]*\).*/\1/p' | sort -u >options
+	grep -qx -e --smi-cost options
+	while read -r option; do
+		grep -qF -e "$option" page || fail "the manual lacks $option"
+	done <options
+}
+
+version_names_the_release_and_the_format() {
+	run "$PMUTAB" --version
+	expect_status 0
+	grep -qx 'pmutab [0-9.]* (image format [0-9]*)' "$OUT"
+}
+
+options_go_before_or_after_the_command() {
+	alpha list --kind metric --names
+	expect_lines CPI IPC loner
+	run "$PMUTAB" --names --kind metric list --table=x86/alpha --image="$IMAGE"
+	expect_lines CPI IPC loner
+}
+
+a_value_may_be_the_name_of_a_command() {
+	cp "$IMAGE" list
+	run "$PMUTAB" --image list verify
+	expect_status 0
+	expect_out_has "list: ok"
+}
+
+two_dashes_end_the_options() {
+	alpha list --names -- -faults
+	expect_out page-faults
+}
+
+wrong() {
+	message=$1
+	shift
+	alpha "$@"
+	expect_status 2
+	expect_out ""
+	expect_err_has "$message"
+}
+
+a_wrong_call_exits_with_2() {
+	wrong "Usage: pmutab"
+	wrong "did you mean 'list'?" lsit
+	wrong "did you mean '--json'?" list --jsno
+	wrong "unknown option '--json'" --json verify
+	wrong "unknown option '-q'" list -vq
+	wrong "--json takes no value" list --json=yes
+	wrong "--pmu needs a value" list --pmu
+	wrong "--image needs a value" list --image=
+	wrong "an argument is missing" show
+	wrong "unexpected argument 'b'" list a b
+	wrong "not 'events'" list --kind events
+	wrong "not both" list --json --names
+	wrong "not one of --arch arm64" list --arch arm64
+}
+
+a_failed_write_is_an_error() {
+	[ -w /dev/full ] || skip "no /dev/full"
+	for command in --help --version tables list dump size verify; do
+		run sh -c '"$@" >/dev/full' - "$PMUTAB" --image "$IMAGE" \
+			--table x86/alpha "$command"
+		expect_status 1
+		expect_err_has "cannot write to standard output: No space left"
+	done
+}
+
+ktap_main \
+	help_names_every_command \
+	each_command_has_help_that_fits_a_terminal \
+	the_manual_has_every_option \
+	version_names_the_release_and_the_format \
+	options_go_before_or_after_the_command \
+	a_value_may_be_the_name_of_a_command \
+	two_dashes_end_the_options \
+	a_wrong_call_exits_with_2 \
+	a_failed_write_is_an_error

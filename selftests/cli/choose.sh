@@ -1,0 +1,105 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# Choosing a table, and "pmutab tables".
+
+# shellcheck source=selftests/cli/lib.sh
+. "$PMUTAB_SUITE/lib.sh"
+
+tables_lists_counts_ids_and_roles() {
+	demo tables
+	expect_status 0
+	tr -s ' ' <"$OUT" >got
+	cat >want <<-'END'
+		Table Events Metrics CPU ids
+		arm64/acme/big 1 0 0x00000000410fd080
+		arm64/acme/little 1 0 0x00000000410fd030
+		arm64/acme/soc/sys 2 1 (by a PMU's identifier)
+		common/common 2 0 (every CPU)
+		x86/alpha 6 3 Acme-6-(1A|2B|3C|4D|5E)
+		x86/generic 1 0 Acme-7-.* (fallback)
+		x86/hybrid 2 0 Acme-6-97
+		x86/odd 1 0 Odd-1-1
+	END
+	expect_same want got
+}
+
+tables_obeys_arch_and_cpuid() {
+	demo tables --arch arm64
+	expect_out_has arm64/acme/big
+	expect_out_lacks x86
+	demo tables --cpuid Acme-7-1-0 --json
+	expect_out_has '"name": "x86/generic"'
+	expect_out_has '"fallback": true'
+	expect_out_lacks x86/alpha
+}
+
+a_table_is_chosen_in_each_way() {
+	for way in --table=X86/Alpha --cpuid=Acme-6-2B-4; do
+		demo list "$way"
+		expect_out_has "Table: x86/alpha"
+	done
+	demo list --arch x86 --table alpha
+	expect_out_has "Table: x86/alpha"
+	host Acme-6-5E-0 list
+	expect_out_has "Table: x86/alpha"
+	expect_err ""
+}
+
+an_unknown_table_gets_the_nearest() {
+	for typed in x86/alhpa alpha alpah; do
+		demo list --table "$typed"
+		expect_status 1
+		expect_err_has "has no table '$typed'"
+		expect_err_has "did you mean 'x86/alpha'?"
+	done
+}
+
+an_unknown_cpu_gets_the_nearest() {
+	demo list --cpuid Acme-6-4E-1
+	expect_status 1
+	expect_out ""
+	expect_err_has "no table for the CPU 'Acme-6-4E-1'"
+	sed -n 3p "$ERR" | grep -q x86/alpha
+	expect_err_has "make LINUX="
+}
+
+an_unknown_architecture_gets_the_known() {
+	demo dump --arch aarch64
+	expect_status 1
+	expect_err_has "it has: arm64 common x86"
+}
+
+a_host_without_a_table_is_told_the_cure() {
+	host Nobody-1-2-3 list --names
+	expect_status 0
+	expect_lines page-faults shadowed
+	expect_err_has "no table for this machine's CPU, Nobody-1-2-3"
+	expect_err_has "make LINUX="
+	host Nobody-1-2-3 show core_ticks
+	expect_status 1
+	expect_err_has "make LINUX="
+}
+
+a_fallback_says_that_it_is_one() {
+	host Acme-7-1-0 list
+	expect_out_has "x86/generic (a fallback"
+	host Acme-7-1-0 show ticks
+	expect_out_has "x86/generic (a fallback"
+}
+
+an_overlong_cpu_id_is_refused() {
+	demo list --cpuid "$(printf '%0100d' 0)"
+	expect_status 2
+	expect_err_has "at most 63 bytes"
+}
+
+ktap_main \
+	tables_lists_counts_ids_and_roles \
+	tables_obeys_arch_and_cpuid \
+	a_table_is_chosen_in_each_way \
+	an_unknown_table_gets_the_nearest \
+	an_unknown_cpu_gets_the_nearest \
+	an_unknown_architecture_gets_the_known \
+	a_host_without_a_table_is_told_the_cure \
+	a_fallback_says_that_it_is_one \
+	an_overlong_cpu_id_is_refused

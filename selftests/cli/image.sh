@@ -1,0 +1,159 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# The image as a whole: dump, size, verify, and images that are refused.
+
+# shellcheck source=selftests/cli/lib.sh
+. "$PMUTAB_SUITE/lib.sh"
+
+row() {
+	printf '%s\n' "$1" | tr '|' '\t'
+}
+
+dump_is_sorted_and_has_every_cell() {
+	demo dump
+	expect_status 0
+	sort -c "$OUT"
+	expect_eq 21 "$(grep -c '' "$OUT")"
+	expect_out_has "$(row 'event|x86/alpha|uncore_imc|unc_m.reads|event=4|cache|Lines read||64Bytes||1|0|||')"
+	expect_out_has "$(row 'metric|x86/alpha|default_core|CPI|1 / IPC||Speed|||||||0|1|0')"
+	expect_out_has "$(row 'group|x86/alpha|Summary|The first things to look at')"
+}
+
+dump_keeps_to_a_chosen_table() {
+	demo dump --cpuid Acme-6-97-0
+	expect_eq x86/hybrid "$(cut -f2 "$OUT" | uniq)"
+	host Acme-6-97-0 dump
+	expect_out_has x86/alpha
+}
+
+dump_adds_formats_on_request() {
+	run "$PMUTAB" dump
+	expect_eq "" "$(grep ^format "$OUT")"
+	run "$PMUTAB" dump --formats
+	sort -c "$OUT"
+	grep -q '^format.*config:0-7' "$OUT"
+}
+
+the_sections_add_up_to_the_file() {
+	demo size
+	expect_status 0
+	expect_out_has "least buffer"
+	expect_out_has "codec lz4, with descriptions"
+	bytes=$(($(wc -c <"$IMAGE")))
+	expect_eq "$bytes" "$(awk '$1 == "total" { print $2 }' "$OUT")"
+	demo size --json
+	expect_eq "$bytes" "$(awk '/^      "bytes"/ { n += $2 } END { print n }' "$OUT")"
+}
+
+a_profile_counts_what_it_decodes() {
+	printf '# hot\n\nevent x86/alpha * l1.miss\nevent x86/alpha * l1.miss\n' >keys
+	row 'event|x86/alpha|default_core|l1.miss|desc' >text
+	demo size --profile keys --profile text
+	expect_status 0
+	expect_err ""
+	grep -qx 'keys: 1 block, [1-9][0-9]* bytes decoded for 2 uses of records' "$OUT"
+	expect_out_has "text: 2 blocks"
+}
+
+a_recorded_trace_replays() {
+	PMUTAB_TRACE=trace "$PMUTAB" --image "$IMAGE" --table x86/alpha show l1.miss >shown
+	cp trace before
+	run env PMUTAB_TRACE=trace "$PMUTAB" --image "$IMAGE" size --profile trace
+	expect_status 0
+	expect_err ""
+	expect_out_has "2 blocks"
+	expect_same before trace
+}
+
+a_profile_may_be_saved_in_any_way() {
+	printf 'l1.miss\nipc\n' >trace
+	"$PMUTAB" --image "$IMAGE" size --profile trace >want
+	for form in '\357\273\277l1.miss\r\nipc\r\n' 'l1.miss\ripc' ' L1.MISS \n\nipc'; do
+		# shellcheck disable=SC2059 # the escapes are the point
+		printf "$form" >trace
+		demo size --profile trace
+		expect_same want "$OUT"
+	done
+}
+
+a_name_that_is_gone_is_one_warning() {
+	printf 'l1.miss\r\ngone\r\ngone\r\n' >trace
+	demo size --profile trace
+	expect_status 0
+	expect_err "pmutab: warning: trace:2: the image has no 'gone'"
+}
+
+a_bad_profile_is_refused_with_its_line() {
+	printf 'l1.miss\na b c\n' >trace
+	demo size --profile trace
+	expect_status 1
+	expect_err_has "trace:2: 'a b c' is not"
+	printf '\377\376l\0001\000' >trace
+	demo size --profile trace
+	expect_err_has UTF-16
+	printf '%05000d' 0 >trace
+	demo size --profile trace
+	expect_err_has "trace:1: the line is too long"
+	demo size --profile .
+	expect_status 1
+}
+
+verify_counts_what_it_read() {
+	demo verify
+	expect_status 0
+	expect_out_has "ok: 8 tables, 16 events, 4 metrics, 1 group,"
+}
+
+# Copy the image to "bad", with the byte at offset $1 set to octal $2.
+spoil() {
+	cp "$IMAGE" bad
+	printf '%b' "\\0$2" | dd of=bad bs=1 seek="$1" conv=notrunc 2>/dev/null
+}
+
+verify_finds_a_changed_byte() {
+	spoil $(($(wc -c <"$IMAGE") - 9)) 252
+	run "$PMUTAB" --image bad verify
+	expect_status 1
+	expect_out ""
+	expect_err_has "bad: the checksum does not match"
+}
+
+what_is_no_image_is_refused_by_name() {
+	: >empty
+	dd if="$IMAGE" of=short bs=200 count=1 2>/dev/null
+	for file in empty short absent . "$PMUTAB_SUITE/lib.sh"; do
+		run "$PMUTAB" --image "$file" tables
+		expect_status 1
+		expect_err_has "pmutab: $file: "
+	done
+}
+
+a_newer_format_is_refused_with_both_versions() {
+	spoil 4 143
+	run "$PMUTAB" --image bad dump
+	expect_status 1
+	grep -q 'version 99.* 1' "$ERR"
+}
+
+an_unknown_codec_is_refused() {
+	spoil 6 143
+	run "$PMUTAB" --image bad dump
+	expect_status 1
+	expect_err_has codec
+}
+
+ktap_main \
+	dump_is_sorted_and_has_every_cell \
+	dump_keeps_to_a_chosen_table \
+	dump_adds_formats_on_request \
+	the_sections_add_up_to_the_file \
+	a_profile_counts_what_it_decodes \
+	a_recorded_trace_replays \
+	a_profile_may_be_saved_in_any_way \
+	a_name_that_is_gone_is_one_warning \
+	a_bad_profile_is_refused_with_its_line \
+	verify_counts_what_it_read \
+	verify_finds_a_changed_byte \
+	what_is_no_image_is_refused_by_name \
+	a_newer_format_is_refused_with_both_versions \
+	an_unknown_codec_is_refused

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: MIT
+/* Any text through each of the command's printers, and as a list of CPUs. */
+#include "../../lib/linux/cpus.h"
+
+#include "../../lib/cli/frame.h"
+
+static void put_wrapped(FILE *out, const char *text)
+{
+	cli_put_wrapped(out, text, 0, 4);
+}
+
+static void put_json(FILE *out, const char *text)
+{
+	struct cli_json json = { .out = out };
+
+	cli_json_string(&json, text, text);
+}
+
+/* What is printed is UTF-8, with no control character but @allowed. */
+static void check(void (*put)(FILE *out, const char *text), const char *text,
+		  uint32_t allowed)
+{
+	char *printed;
+	size_t size, len;
+	FILE *out = cli_memory_open(&printed, &size);
+	uint32_t code;
+
+	put(out, text);
+	cli_memory_close(out);
+	for (size_t at = 0; at < size; at += len) {
+		len = cli_decode_char(printed + at, &code);
+		if (!len || (cli_is_control(code) && code != allowed))
+			abort();
+	}
+	free(printed);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	char *text = memcpy(cli_alloc(size + 1, 1), data, size);
+	struct pmutab_diag diag;
+	struct cpus set;
+	int err;
+
+	check(cli_put_text, text, ' ');
+	check(cli_put_tsv, text, ' ');
+	check(put_json, text, ' ');
+	check(put_wrapped, text, '\n');
+	err = pmutab__cpus_parse(text, &set, &diag);
+	if (err ? err != PMUTAB_ESYNTAX : *text && !cpus_count(&set))
+		abort();
+	free(text);
+	return 0;
+}

@@ -1,0 +1,212 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# pmutab stat -e: real children, their statuses, and refusals.
+
+# shellcheck source=selftests/stat/lib.sh
+. "$PMUTAB_SUITE/lib.sh"
+
+the_faults_of_a_child_are_counted() {
+	need_counting
+	"$PMUTAB" stat -x';' -e page-faults -- "$TOUCH" 0 >idle
+	run "$PMUTAB" stat -x';' -e page-faults -- "$TOUCH" 5000
+	expect_status 0
+	idle=$(count_of page-faults idle)
+	expect_within "$(count_of page-faults)" "$idle + 4900" "$idle + 5100"
+}
+
+the_children_of_the_child_count_too() {
+	need_counting
+	run "$PMUTAB" stat -x';' -e faults sh -c "'$TOUCH' 9000; '$TOUCH' 9000; :"
+	expect_within "$(count_of faults)" 18000 26000
+}
+
+page_faults_agree_with_perf() {
+	need_counting
+	need perf
+	perf stat -x';' -o theirs -e page-faults -- "$TOUCH" 5000 ||
+		skip "perf does not work here"
+	run "$PMUTAB" stat -x';' -e page-faults -- "$TOUCH" 5000
+	theirs=$(count_of page-faults theirs)
+	expect_within "$(count_of page-faults)" "$theirs * 0.98" "$theirs * 1.02"
+}
+
+the_default_is_a_table_for_people() {
+	need_counting
+	run "$PMUTAB" stat echo -x hello
+	expect_status 0
+	expect_eq "-x hello" "$(sed 1q "$OUT")"
+	expect_out_has "Counts for 'echo -x hello':"
+	grep -q '[0-9]\.[0-9][0-9] msec task-clock' "$OUT"
+	expect_out_has " instructions"
+	expect_out_has " seconds elapsed"
+}
+
+groups_names_and_times_are_labelled() {
+	need_counting
+	run "$PMUTAB" stat -x';' -e '{faults,cs}:u,software/config=2,name=mine/' \
+		-e duration_time,num_cpus_online -- sleep 0.05
+	expect_within "$(count_of faults:u)" 1 9999
+	expect_within "$(count_of mine)" "$(count_of faults:u)" 9999
+	expect_within "$(count_of duration_time)" 5e7 6e10
+	expect_eq "$(getconf _NPROCESSORS_ONLN)" "$(count_of num_cpus_online)"
+}
+
+the_childs_status_is_passed_on() {
+	need_counting
+	run "$PMUTAB" stat -e cs -- sh -c 'exit 7'
+	expect_status 7
+	expect_out_has " cs"
+	# shellcheck disable=SC2016 # for the child to expand
+	run "$PMUTAB" stat -e cs -- sh -c 'kill -KILL $$'
+	expect_status 137
+}
+
+a_program_that_cannot_run_gives_no_counts() {
+	need_counting
+	run "$PMUTAB" stat -e cs -- ./absent
+	expect_status 127
+	expect_out ""
+	expect_err_has "cannot run ./absent: No such file"
+	: >plain
+	run "$PMUTAB" stat -e cs -- ./plain
+	expect_status 126
+}
+
+the_child_inherits_no_file_or_signal_mask() {
+	need_counting
+	[ -d /proc/self/fd ] || skip "no /proc"
+	look='ls /proc/self/fd; grep ^SigBlk /proc/self/status'
+	sh -c "$look" >want
+	run "$PMUTAB" stat -o counts -e cs -- sh -c "$look"
+	expect_same want "$OUT"
+	grep -q ' cs' counts
+}
+
+an_output_that_fails_is_an_error() {
+	need_counting
+	run "$PMUTAB" stat -o no/such -e cs -- touch ran
+	expect_status 1
+	[ ! -e ran ]
+	[ -w /dev/full ] || return 0
+	run "$PMUTAB" stat -o /dev/full -e cs -- true
+	expect_status 1
+	expect_err_has "cannot write /dev/full"
+}
+
+all_cpus_sees_the_time_of_each() {
+	need_allowed -a
+	run "$PMUTAB" stat -ax';' -e cpu-clock,duration_time -- sleep 0.1
+	cpus=$(getconf _NPROCESSORS_ONLN)
+	expect_within "$(count_of cpu-clock)" "$cpus * 99" "$cpus * 6e4"
+}
+
+boxes_are_summed_on_their_own_cpus() {
+	need_allowed -a
+	for box in 0 1 2; do
+		pmu "uncore_box_$box"
+		put "$DEVICES/uncore_box_$box/cpumask" 0
+	done
+	stand_in stat -x';' -e box.time,uncore_box_1/box.time/ -- sleep 0.1
+	expect_eq 2 "$(grep -c '' "$OUT")"
+	one=$(count_of uncore_box_1/box.time/)
+	expect_within "$one" 99e6 6e10
+	expect_within "$(count_of box.time)" "3 * 99e6" "3 * 6e10"
+}
+
+each_kind_of_core_has_its_line() {
+	need_counting
+	for core in cpu_core cpu_atom; do
+		pmu "$core"
+		put "$DEVICES/$core/cpus" 0
+	done
+	TABLE=x86/hybrid stand_in stat -x';' -e work -- true
+	expect_within "$(count_of cpu_core/work/)" 1 9999
+	expect_eq 0 "$(count_of cpu_atom/work/)"
+}
+
+a_bad_event_stops_before_the_program() {
+	run "$PMUTAB" stat -e cs,page-fualts -- touch ran
+	expect_status 1
+	expect_err_has page-faults
+	expect_err_has "     ^"
+	[ ! -e ran ]
+	run "$PMUTAB" stat -e cs
+	expect_status 2
+}
+
+an_event_that_the_cpu_lacks_is_named() {
+	need_counting
+	pmu cpu
+	stand_in stat -e lacking -- touch ran
+	expect_status 1
+	expect_err_has "cannot count lacking: this CPU lacks the event"
+	[ ! -e ran ]
+	stand_in stat -x';' -e lacking,faults.all -- true
+	expect_status 0
+	expect_eq "<not supported>" "$(count_of lacking)"
+	expect_within "$(count_of faults.all)" 1 9999
+}
+
+only_a_weak_group_outlives_its_leader() {
+	need_counting
+	pmu cpu
+	stand_in stat -e '{lacking,faults.all}' -- true
+	expect_status 1
+	expect_err_has "cannot count faults.all: the leader"
+	stand_in stat -x';' -e '{lacking,faults.all}:W' -- true
+	expect_within "$(count_of faults.all)" 1 9999
+}
+
+a_machine_without_a_pmu_is_told_so() {
+	need_counting
+	for file in /sys/bus/event_source/devices/cpu* /sys/bus/event_source/devices/*/cpus; do
+		[ ! -e "$file" ] || skip "this machine has a PMU"
+	done
+	run "$PMUTAB" stat -e cycles,instructions -- true
+	expect_status 1
+	expect_err_has "cannot count cycles and 1 more: the kernel shows no PMU"
+	expect_err_has "virtual machine"
+}
+
+unprivileged() {
+	if [ "$(id -u)" -eq 0 ]; then
+		set -- setpriv --bounding-set=-all --inh-caps=-all "$@"
+	fi
+	run "$@"
+}
+
+want_of_privilege_is_explained() {
+	need_counting
+	[ "$(cat /proc/sys/kernel/perf_event_paranoid)" = 2 ] ||
+		skip "perf_event_paranoid is not 2"
+	unprivileged grep -q '^CapEff:.0*$' /proc/self/status
+	[ "$status" -eq 0 ] || skip "privilege cannot be dropped"
+	unprivileged "$PMUTAB" stat -a -e cs -- true
+	expect_status 1
+	expect_err_has "perf_event_paranoid is 2; this needs 0 or less"
+	unprivileged "$PMUTAB" stat -e cs:k -- true
+	expect_err_has "this needs 1 or less"
+	unprivileged "$PMUTAB" stat -e faults -- true
+	expect_status 0
+	expect_out_has faults:u
+	expect_err_has "user space alone"
+}
+
+ktap_main \
+	the_faults_of_a_child_are_counted \
+	the_children_of_the_child_count_too \
+	page_faults_agree_with_perf \
+	the_default_is_a_table_for_people \
+	groups_names_and_times_are_labelled \
+	the_childs_status_is_passed_on \
+	a_program_that_cannot_run_gives_no_counts \
+	the_child_inherits_no_file_or_signal_mask \
+	an_output_that_fails_is_an_error \
+	all_cpus_sees_the_time_of_each \
+	boxes_are_summed_on_their_own_cpus \
+	each_kind_of_core_has_its_line \
+	a_bad_event_stops_before_the_program \
+	an_event_that_the_cpu_lacks_is_named \
+	only_a_weak_group_outlives_its_leader \
+	a_machine_without_a_pmu_is_told_so \
+	want_of_privilege_is_explained

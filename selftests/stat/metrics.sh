@@ -1,0 +1,188 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# pmutab stat -M, and its -x output read back by eval.
+
+# shellcheck source=selftests/stat/lib.sh
+. "$PMUTAB_SUITE/lib.sh"
+
+a_group_of_metrics_is_computed_from_its_counts() {
+	need_counting
+	pmu cpu
+	stand_in stat -x';' -M faults -- "$TOUCH" 2000
+	expect_status 0
+	all=$(count_of FAULTS.ALL)
+	expect_within "$all" 2000 9999
+	expect_eq $((2 * all)) "$(metric_of twice)"
+	expect_within "$(metric_of '%  minor_share')" 90 100
+	stand_in stat -M faults --metric-only -- true
+	expect_out_has minor_share
+	expect_out_lacks FAULTS.ALL
+}
+
+# What eval makes of the metric $1 from the file "counts".
+evaluated() {
+	stand_in eval --counts counts --tsv "$@"
+	expect_status 0
+	cut -f3 "$OUT"
+}
+
+eval_reads_each_separator_back() {
+	need_counting
+	pmu cpu
+	for sep in ',' ';' '|' '\t'; do
+		stand_in stat -x "$sep" -o counts -M twice -e cpu/event=2,name=x/,cpu/event=5,period=9/ -- true
+		expect_eq "$(tr ',|\t' ';' <counts | awk -F';' '$7 == "twice" { print $6 }')" \
+			"$(evaluated twice)"
+	done
+}
+
+cpus_utilized_is_the_same_after_eval() {
+	need_counting
+	pmu cpu
+	stand_in stat -x';' -M CPUs_utilized -- "$TOUCH" 2000
+	cp "$OUT" counts
+	ours=$(awk -F';' '$7 ~ /CPUs_utilized/ { print $6 }' counts)
+	expect_within "$ours" 1e-5 1.5
+	expect_within "$(evaluated CPUs_utilized)" "$ours * 0.999999" "$ours * 1.000001"
+}
+
+the_default_events_are_enough_for_eval() {
+	need_counting
+	"$PMUTAB" stat -x, -- true >counts
+	run "$PMUTAB" eval --counts counts
+	expect_status 0
+	expect_out_has CPUs_utilized
+}
+
+the_number_of_boxes_reaches_the_formula_and_eval() {
+	need_allowed -a
+	for box in 0 1 2; do
+		pmu "uncore_box_$box"
+		put "$DEVICES/uncore_box_$box/cpumask" 0
+	done
+	stand_in stat -x';' -M box_busy -- sleep 0.3
+	cp "$OUT" counts
+	busy=$(metric_of box_busy)
+	expect_within "$busy" 0.9 2.5
+	expect_within "$(evaluated box_busy)" "$busy * 0.999999" "$busy * 1.000001"
+}
+
+each_kind_of_core_has_its_own_metric() {
+	need_counting
+	for core in cpu_core cpu_atom; do
+		pmu "$core"
+		put "$DEVICES/$core/cpus" 0
+	done
+	TABLE=x86/hybrid stand_in stat -x';' -M worked -- true
+	expect_eq 1 "$(metric_of 'worked [cpu_core]')"
+	expect_eq 0 "$(metric_of 'worked [cpu_atom]')"
+	cp "$OUT" counts
+	expect_eq "0 1" "$(TABLE=x86/hybrid evaluated worked | xargs)"
+}
+
+# Two packages of two cores, with $1 threads on each core.
+topology() {
+	cpus=sys/devices/system/cpu
+	put "$cpus/online" 0-$((4 * $1 - 1))
+	cpu=0
+	while [ "$cpu" -lt $((4 * $1)) ]; do
+		put "$cpus/cpu$cpu/topology/physical_package_id" $((cpu % 2))
+		put "$cpus/cpu$cpu/topology/core_id" $((cpu / 2 % 2))
+		cpu=$((cpu + 1))
+	done
+}
+
+literals_come_from_the_machine() {
+	pmu cpu
+	topology 1
+	stand_in stat -x';' -M shape -- true
+	expect_eq 2440 "$(metric_of shape)"
+	topology 2
+	put "$DEVICES/cpu/caps/slots" 0x08
+	stand_in stat -x';' -M shape,wide -- true
+	expect_eq 2481 "$(metric_of shape)"
+	expect_eq 16 "$(metric_of wide)"
+}
+
+a_literal_that_the_machine_lacks_is_asked_for() {
+	pmu cpu
+	stand_in stat -M wide -- true
+	expect_status 1
+	expect_err_has slots
+	stand_in stat -x';' -M wide --literal slots=5 -- true
+	expect_eq 10 "$(metric_of wide)"
+}
+
+a_branch_that_is_ruled_out_is_not_counted() {
+	pmu cpu
+	topology 1
+	stand_in stat -x';' -M careful -- true
+	expect_err ""
+	expect_out ";;;;;7;careful"
+}
+
+a_metric_without_its_events_has_no_value() {
+	need_counting
+	pmu cpu
+	stand_in stat -M hopeless -- touch ran
+	expect_status 1
+	expect_err_has "cannot count LACKING"
+	[ ! -e ran ]
+	stand_in stat -x';' -M hopeless,twice -- true
+	expect_status 0
+	expect_err_has hopeless
+	expect_eq "" "$(metric_of hopeless)"
+	expect_within "$(metric_of twice)" 2 99999
+}
+
+an_unknown_metric_gets_the_nearest() {
+	pmu cpu
+	stand_in stat -M twcie -- true
+	expect_status 1
+	expect_err_has "'twice'"
+}
+
+# How many of the counters that stat opens join another's group.
+members() {
+	ASAN_OPTIONS=detect_leaks=0 strace -o calls -e trace=perf_event_open \
+		"$PMUTAB" --image "$IMAGE" --sysfs sys --table x86/plain \
+		stat -o counts "$@" -- true 2>/dev/null || :
+	grep -v EACCES calls | grep -c ', -1, [0-9]*, PERF_FLAG_FD_CLOEXEC)' || :
+}
+
+need_strace() {
+	need_counting
+	need strace
+	strace -o calls true || skip "strace does not work here"
+}
+
+events_are_grouped_as_the_constraint_allows() {
+	need_strace
+	pmu cpu
+	expect_eq 1 "$(members -M together)"
+	expect_eq 0 "$(members -M apart)"
+	expect_eq 1 "$(members -M minor_share,twice)"
+}
+
+a_topdown_event_is_led_by_slots() {
+	need_strace
+	pmu cpu topdown-retiring=0x8000
+	expect_eq 0 "$(members -e topdown-retiring)"
+	pmu cpu slots=2
+	expect_eq 1 "$(members -e topdown-retiring)"
+}
+
+ktap_main \
+	a_topdown_event_is_led_by_slots \
+	a_group_of_metrics_is_computed_from_its_counts \
+	eval_reads_each_separator_back \
+	cpus_utilized_is_the_same_after_eval \
+	the_default_events_are_enough_for_eval \
+	the_number_of_boxes_reaches_the_formula_and_eval \
+	each_kind_of_core_has_its_own_metric \
+	literals_come_from_the_machine \
+	a_literal_that_the_machine_lacks_is_asked_for \
+	a_branch_that_is_ruled_out_is_not_counted \
+	a_metric_without_its_events_has_no_value \
+	an_unknown_metric_gets_the_nearest \
+	events_are_grouped_as_the_constraint_allows
