@@ -1,0 +1,102 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# The command line of pmutab-gen.
+
+# shellcheck source=selftests/gen/common.sh
+. "$PMUTAB_SUITE/common.sh"
+
+# wrong MESSAGE ARG...
+wrong() {
+	message=$1
+	shift
+	run "$PMUTAB_GEN" "$@"
+	expect_status 2
+	expect_out ""
+	expect_err "pmutab-gen: $message
+pmutab-gen: see \"pmutab-gen --help\""
+	[ ! -e out.img ] || fail "there is an output"
+}
+
+help_and_version_go_to_standard_output() {
+	run "$PMUTAB_GEN" --help
+	expect_status 0
+	expect_out_has 'usage: pmutab-gen'
+	expect_eq "" "$(awk 'length > 80' "$OUT")"
+	run "$PMUTAB_GEN" --version
+	expect_status 0
+	expect_out "pmutab-gen $("$PMUTAB" --version | sed 's/^pmutab //; s/ .*//; 1q')"
+}
+
+the_manuals_have_every_option() {
+	[ -d "$PMUTAB_SRC/docs" ] || skip "no docs"
+	"$PMUTAB_GEN" --help | sed -n 's/^  \(-., \)*\(--[a-z-]*\).*/\2/p' >options
+	sed 's/\\-/-/g' "$PMUTAB_SRC/docs/pmutab-gen.1" >manual
+	grep -q -e --strict options
+	while read -r option; do
+		grep -q -e "$option" manual || fail "the manual page lacks $option"
+		grep -q -e "$option" "$PMUTAB_SRC/docs/generator.md" ||
+			fail "generator.md lacks $option"
+	done <options
+}
+
+a_wrong_call_exits_with_2() {
+	table t/x86/m
+	wrong 'no output; name one with -o OUT' t
+	wrong 'no input; name a folder of tables' -o out.img
+	wrong 'an argument is empty' -o out.img ""
+	wrong '--output needs a value: --output OUT' t -o
+	wrong '--strict takes no value' -o out.img --strict=1 t
+	wrong 'unknown option "--stirct"; the nearest is "--strict"' --stirct
+	wrong '--compress: unknown codec "gzip"; expected none, lz4 or dense' \
+		--compress gzip
+	wrong '--symbol: "1a" is not a C identifier' --symbol 1a
+	wrong '--arch: an empty name in "x86,,arm"' --arch x86,,arm
+	wrong '--base can be given only once' --base t --base t
+	wrong '-o and --header both name "out.img"' -o out.img --header out.img t
+	for size in 127 65537 65k 4096x -4096 0x 4294971392; do
+		wrong "--block-size: expected a number from 128 to 65536, not \"$size\"" \
+			--block-size "$size"
+	done
+}
+
+options_come_in_any_form_and_place() {
+	table ./-t/x86/m
+	gen --block-size 1024 --compress none ./-t
+	"$PMUTAB_GEN" ./-t --block-size=1K --compress=none --output=a.img
+	"$PMUTAB_GEN" -ob.img --block-size 0x400 --compress none -- -t
+	expect_same out.img a.img
+	expect_same out.img b.img
+}
+
+the_codecs_of_perf_select_dense() {
+	table t/x86/m
+	gen --compress dense t
+	for codec in zlib lzma zstd; do
+		run "$PMUTAB_GEN" --strict --compress "$codec" -o alias.img t
+		expect_status 0
+		expect_err "pmutab-gen: using the dense codec in place of $codec"
+		expect_same out.img alias.img
+	done
+}
+
+each_profile_is_read_as_text() {
+	table t/x86/m
+	printf '\357\273\277e\r\n' >one
+	printf 'e\nlost\n' >two
+	run "$PMUTAB_GEN" -o out.img --profile one --profile two \
+		--size-weight 0 --anneal-steps 5 t
+	expect_status 0
+	expect_err_has 'two:2: warning: '
+	expect_err_lacks 'one:'
+	refuse --strict --profile two t
+	refuse --profile missing t
+	expect_err_has 'missing: cannot read: '
+}
+
+ktap_main \
+	help_and_version_go_to_standard_output \
+	the_manuals_have_every_option \
+	a_wrong_call_exits_with_2 \
+	options_come_in_any_form_and_place \
+	the_codecs_of_perf_select_dense \
+	each_profile_is_read_as_text

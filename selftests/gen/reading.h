@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: MIT */
+/* The generator's readers, fed from memory: for tests and fuzz targets. */
+#ifndef SELFTESTS_READING_H
+#define SELFTESTS_READING_H
+
+#include "../../gen/events.h"
+#include "../../gen/mapfile.h"
+
+struct reading {
+	struct model model;
+	struct events_reader reader;
+	struct standards standards;
+	struct atoms folders;
+};
+
+static inline void reading_start(struct reading *reading)
+{
+	*reading = (struct reading){ 0 };
+	diag_start(NULL, false);
+	model_init(&reading->model);
+	events_start(&reading->reader, &reading->model);
+}
+
+/* Without a @table, the file holds standard entries. */
+static inline void reading_json(struct reading *reading, const char *table,
+				const char *name, const void *bytes,
+				size_t size)
+{
+	struct source source;
+	struct events_file file = { &source, name, "x86", table,
+				    &reading->standards };
+
+	if (table)
+		atom_add_text(&reading->folders, table);
+	if (source_from_bytes(&source, name, bytes, size))
+		events_read(&reading->reader, &file);
+	source_free(&source);
+}
+
+static inline void reading_mapfile(struct reading *reading, const char *arch,
+				   const void *bytes, size_t size)
+{
+	struct source source;
+
+	if (source_from_bytes(&source, "mapfile.csv", bytes, size))
+		mapfile_read(&reading->model, &source, arch, &reading->folders);
+	source_free(&source);
+}
+
+/* Free all but the model, and tell whether there was no error. */
+static inline bool reading_finish(struct reading *reading)
+{
+	mapfile_finish(&reading->reader.gather);
+	events_finish(&reading->reader);
+	standards_free(&reading->standards);
+	atoms_free(&reading->folders);
+	return !diag_error_count();
+}
+
+static inline bool reading_record_is_sound(const struct model *model,
+					   const struct model_record *record)
+{
+	const uint32_t *field = record->field;
+
+	for (size_t i = 0; i < MODEL_FIELDS; i++) {
+		const struct atom *text = &model->strings.items[field[i]];
+
+		if (text->size > PMUTAB_FIELD_MAX ||
+		    utf8_span(text->bytes, text->size) != text->size)
+			return false;
+	}
+	return !name_fault(model_text(model, field[PMUTAB_FIELD_NAME])) &&
+	       (record->kind == PMUTAB_GROUP ||
+		!name_fault(model_text(model, field[PMUTAB_FIELD_PMU])));
+}
+
+/* Whether the model is what model.h promises, and each row can be matched. */
+static inline bool reading_is_sound(const struct model *model)
+{
+	for (size_t i = 0; i < model->table_count; i++)
+		for (size_t j = 0; j < model->tables[i].record_count; j++)
+			if (!reading_record_is_sound(
+				    model, &model->tables[i].records[j]))
+				return false;
+	for (size_t i = 0; i < model->mapping_count; i++) {
+		const struct model_mapping *row = &model->mappings[i];
+
+		if (!row->table ||
+		    pmutab_cpuid_match(row->rule,
+				       model_text(model, row->pattern), "") < 0)
+			return false;
+	}
+	return true;
+}
+
+#endif /* SELFTESTS_READING_H */

@@ -1,0 +1,152 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# Files as people save them give the same image as the clean ones.
+
+# shellcheck source=selftests/gen/common.sh
+. "$PMUTAB_SUITE/common.sh"
+
+MAP=t/x86/mapfile.csv
+
+clean() {
+	put "$FILE" <<'END'
+[
+    {
+        "EventName": "A",
+        "EventCode": "0x3c",
+        "UMask": "0x1f",
+        "CounterMask": "12",
+        "Invert": "1",
+        "PerPkg": "1",
+        "Deprecated": "0",
+        "MSRIndex": "0x3f6",
+        "MSRValue": "0x40",
+        "RetirementLatencyMean": "1.5",
+        "PEBS": "2",
+        "BriefDescription": "µs € 😀 a/b"
+    }
+]
+END
+	put t/x86/m/metricgroups.json '{' '"G": "µ"' '}'
+	put "$MAP" 'Family-model,Version,Filename,EventType' 'A-0x1,v1,m,core' \
+		'B,v1,m,fallback'
+	gen t
+	mv out.img clean.img
+	cp -R t original
+}
+
+# resave FILES COMMAND...: pass the clean files through a filter.
+resave() {
+	[ -d original ] || clean
+	cp -R original/. t
+	files=$1
+	shift
+	for file in $files; do
+		"$@" <"original/${file#t/}" >"$file"
+		! cmp -s "original/${file#t/}" "$file" || fail "$* changed nothing"
+	done
+}
+
+same() {
+	resave "$@"
+	gen t
+	expect_same clean.img out.img
+}
+
+ALL="$FILE $MAP t/x86/m/metricgroups.json"
+
+prefix() {
+	printf '%b' "$1"
+	cat
+}
+
+chomp() {
+	printf '%s' "$(cat)"
+}
+
+a_bom_is_passed_over() {
+	same "$ALL" prefix '\0357\0273\0277'
+}
+
+# shellcheck disable=SC2016 # programs for awk
+lines_may_end_in_any_way() {
+	same "$ALL" awk '{ printf "%s\r\n", $0 }'
+	same "$ALL" tr '\n' '\r'
+	same "$ALL" chomp
+	same "$ALL" awk '{ printf "\n \t\n%s  \n\n", $0 }'
+	same "$FILE" tr -d '\n'
+}
+
+escapes_and_surrogate_pairs_are_decoded() {
+	same "$FILE" sed 's|µs € 😀 a/b|\\u00B5s \\u20ac \\ud83d\\uDE00 a\\/b|'
+	same "$FILE" sed 's/"EventName": "A"/"\\u0045ventName": "\\u0041"/'
+}
+
+numbers_may_be_written_loosely() {
+	same "$FILE" sed 's/"0x/"0X/'
+	same "$FILE" sed 's/: "\([0-9][^"]*\)"/: " \1 "/'
+	same "$FILE" sed 's/: "\([0-9][0-9.]*\)"/: \1/'
+	same "$FILE" sed 's/: "\(0x[^"]*\)"/: \1/'
+	same "$FILE" sed 's/"0x3c"/60/; s/"0x1f"/"0x001F"/'
+	same "$FILE" sed 's/"1"/true/; s/"0"/false/'
+}
+
+null_is_as_good_as_absent() {
+	same "$FILE" sed 's/{/null, { "Unit": null, "Errata": null, "Data_LA": null,\
+"ConfigCode": null, "ArchStdEvent": null, "MetricName": null,/'
+	same t/x86/m/metricgroups.json sed 's/{/{ "H": null,/'
+}
+
+cells_may_be_quoted_or_padded() {
+	same "$MAP" sed 's/[^,][^,]*/"&"/g'
+	same "$MAP" sed 's/[^,][^,]*/ &	/g'
+	same "$MAP" sed 's/[^,][^,]*/ " & " /g'
+	same "$MAP" sed 's/$/,,/'
+	same "$MAP" sed 's/,core//; s/fallback/Fallback/; s|,m,|,m/,|'
+	same "$MAP" sed 's/v1/"a ""b"", c"/'
+}
+
+only_a_header_or_a_comment_is_passed_over() {
+	same "$MAP" sed 1d
+	same "$MAP" prefix '# "one\n"# two, three",,,\n,,,\n'
+}
+
+wide_encodings_are_refused_by_name() {
+	need iconv
+	for file in "$FILE" $MAP; do
+		for code in UTF-16 UTF-16LE UTF-16BE UTF-32; do
+			resave "$file" iconv -f UTF-8 -t "$code"
+			refuse t
+			expect_err "$file:1:1: the file is $code; save it as UTF-8, or convert it with \"iconv -f $code -t UTF-8\""
+		done
+	done
+}
+
+latin_1_is_refused_by_name() {
+	resave "$FILE" sed "s/µs/$(printf '\265')s/"
+	refuse t
+	expect_err "$FILE:14:30: byte 0xb5 is not UTF-8, and may be Latin-1; save the file as UTF-8, or convert it with \"iconv -f LATIN1 -t UTF-8\""
+	resave "$MAP" prefix '# Caf\0351\n'
+	refuse t
+	expect_err_has "$MAP:1:6: byte 0xe9 is not UTF-8"
+}
+
+every_kind_of_bad_utf8_is_refused() {
+	for bytes in '\0300\0200' '\0340\0237\0277' '\0355\0240\0200' \
+		'\0364\0220\0200\0200' '\0342\0202' '\0200' '\0377'; do
+		printf '["%b"]' "$bytes" | put "$FILE"
+		refuse t
+		expect_err_has "$FILE:1:3: byte 0x"
+	done
+}
+
+ktap_main \
+	a_bom_is_passed_over \
+	lines_may_end_in_any_way \
+	escapes_and_surrogate_pairs_are_decoded \
+	numbers_may_be_written_loosely \
+	null_is_as_good_as_absent \
+	cells_may_be_quoted_or_padded \
+	only_a_header_or_a_comment_is_passed_over \
+	wide_encodings_are_refused_by_name \
+	latin_1_is_refused_by_name \
+	every_kind_of_bad_utf8_is_refused
