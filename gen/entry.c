@@ -4,7 +4,8 @@
 
 enum entry_type {
 	ENTRY_TEXT, /* a string or a bare number */
-	ENTRY_NUMBER, /* those, or a boolean */
+	ENTRY_WORD, /* the same, less the spaces around it */
+	ENTRY_NUMBER, /* a string, a bare number or a boolean */
 	ENTRY_IGNORED, /* anything */
 };
 
@@ -12,24 +13,24 @@ static const struct {
 	const char *name;
 	enum entry_type type;
 } entry_known[ENTRY_KEYS] = {
-	[KEY_AGGREGATION_MODE] = { "AggregationMode", ENTRY_TEXT },
-	[KEY_ARCH_STD_EVENT] = { "ArchStdEvent", ENTRY_TEXT },
+	[KEY_AGGREGATION_MODE] = { "AggregationMode", ENTRY_WORD },
+	[KEY_ARCH_STD_EVENT] = { "ArchStdEvent", ENTRY_WORD },
 	[KEY_BRIEF_DESCRIPTION] = { "BriefDescription", ENTRY_TEXT },
 	[KEY_COMPAT] = { "Compat", ENTRY_TEXT },
 	[KEY_DEFAULT_METRICGROUP_NAME] = { "DefaultMetricgroupName",
 					   ENTRY_TEXT },
 	[KEY_ERRATA] = { "Errata", ENTRY_TEXT },
-	[KEY_EVENT_NAME] = { "EventName", ENTRY_TEXT },
+	[KEY_EVENT_NAME] = { "EventName", ENTRY_WORD },
 	[KEY_FILTER] = { "Filter", ENTRY_TEXT },
-	[KEY_METRIC_CONSTRAINT] = { "MetricConstraint", ENTRY_TEXT },
+	[KEY_METRIC_CONSTRAINT] = { "MetricConstraint", ENTRY_WORD },
 	[KEY_METRIC_EXPR] = { "MetricExpr", ENTRY_TEXT },
 	[KEY_METRIC_GROUP] = { "MetricGroup", ENTRY_TEXT },
-	[KEY_METRIC_NAME] = { "MetricName", ENTRY_TEXT },
+	[KEY_METRIC_NAME] = { "MetricName", ENTRY_WORD },
 	[KEY_METRIC_THRESHOLD] = { "MetricThreshold", ENTRY_TEXT },
 	[KEY_METRICGROUP_NO_GROUP] = { "MetricgroupNoGroup", ENTRY_TEXT },
 	[KEY_PUBLIC_DESCRIPTION] = { "PublicDescription", ENTRY_TEXT },
 	[KEY_SCALE_UNIT] = { "ScaleUnit", ENTRY_TEXT },
-	[KEY_UNIT] = { "Unit", ENTRY_TEXT },
+	[KEY_UNIT] = { "Unit", ENTRY_WORD },
 	[KEY_ANY_THREAD] = { "AnyThread", ENTRY_NUMBER },
 	[KEY_CONFIG_CODE] = { "ConfigCode", ENTRY_NUMBER },
 	[KEY_COUNTER_MASK] = { "CounterMask", ENTRY_NUMBER },
@@ -110,18 +111,20 @@ static uint32_t entry_key_id(struct entry_keys *keys, struct source *source,
 	return atom_add(&keys->names, key->text, key->size);
 }
 
-static void entry_set(struct entry *entry, enum entry_key key,
-		      const struct json_value *value)
+static void entry_set(struct entry *entry, struct json *json,
+		      enum entry_key key, const struct json_value *value)
 {
 	enum entry_type type = entry_known[key].type;
 
 	if (type == ENTRY_IGNORED || value->type == JSON_NULL)
 		return;
 	entry->value[key] = *value;
+	if (type == ENTRY_WORD)
+		json_trim(json, &entry->value[key]);
 	if (value->type == JSON_ARRAY || value->type == JSON_OBJECT ||
-	    (value->type == JSON_BOOLEAN && type == ENTRY_TEXT))
+	    (value->type == JSON_BOOLEAN && type != ENTRY_NUMBER))
 		entry_error(entry, key, "expected %s, not %s",
-			    type == ENTRY_TEXT ? "a string" : "a number",
+			    type == ENTRY_NUMBER ? "a number" : "a string",
 			    json_type_name(value->type));
 	else if (value->size > PMUTAB_FIELD_MAX)
 		entry_error(entry, key, "longer than the limit of %d bytes",
@@ -154,7 +157,7 @@ bool entry_read(struct entry *entry, struct json *json,
 			source_error(json->source, key.at,
 				     "the key \"%s\" is repeated", key.text);
 		else if (id < ENTRY_KEYS)
-			entry_set(entry, id, &value);
+			entry_set(entry, json, id, &value);
 		keys->uses[id].last_entry = keys->entry_count;
 		keys->uses[id].count++;
 		json_skip(json, &value);

@@ -34,7 +34,8 @@ bool import_open(struct import *import, const char *path)
 	*import = (struct import){ .failed = true };
 	if (!source_read_raw(&import->file, path))
 		return false;
-	err = opened_open(&import->image, import->file.text, import->file.size);
+	err = opened_open(&import->image, import->file.text, import->file.size,
+			  OPENED_SHARED);
 	if (err == PMUTAB_EVERSION) {
 		diag_error(
 			PLACE_OF(path),

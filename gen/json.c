@@ -82,9 +82,11 @@ static int32_t json_code_unit(const char *at)
 	if (at[0] != '\\' || at[1] != 'u')
 		return -1;
 	for (int i = 2; i < 6; i++) {
-		if (ascii_hex(at[i]) < 0)
+		int digit = ascii_hex(at[i]);
+
+		if (digit < 0)
 			return -1;
-		unit = unit << 4 | ascii_hex(at[i]);
+		unit = unit << 4 | digit;
 	}
 	return unit;
 }
@@ -345,7 +347,7 @@ bool json_next_member(struct json *json, struct json_value *key,
 
 void json_skip(struct json *json, const struct json_value *value)
 {
-	struct json_value key, inner;
+	struct json_value key, inner = { 0 };
 
 	if (value->type == JSON_ARRAY)
 		while (json_next_item(json, &inner))
@@ -353,6 +355,17 @@ void json_skip(struct json *json, const struct json_value *value)
 	if (value->type == JSON_OBJECT)
 		while (json_next_member(json, &key, &inner))
 			json_skip(json, &inner);
+}
+
+void json_trim(struct json *json, struct json_value *value)
+{
+	if (value->type != JSON_STRING)
+		return;
+	for (; *value->text == ' '; value->text++)
+		value->size--;
+	while (value->size && value->text[value->size - 1] == ' ')
+		value->size--;
+	json->texts[value->text + value->size - json->texts] = 0;
 }
 
 void json_forget(struct json *json)

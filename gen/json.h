@@ -47,6 +47,8 @@ bool json_next_member(struct json *json, struct json_value *key,
 		      struct json_value *value);
 /* Pass over what is in @value, if it was just opened. */
 void json_skip(struct json *json, const struct json_value *value);
+/* Drop the spaces around the text of @value. */
+void json_trim(struct json *json, struct json_value *value);
 void json_forget(struct json *json);
 /* Give up on the file, as after a fault of syntax. */
 void json_stop(struct json *json);

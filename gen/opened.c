@@ -14,7 +14,8 @@ static void opened_free(void *ctx, void *ptr)
 	free(ptr);
 }
 
-int opened_open(struct opened *opened, const void *image, size_t size)
+int opened_open(struct opened *opened, const void *image, size_t size,
+		enum opened_mode mode)
 {
 	const struct pmutab_allocator heap = { opened_alloc, opened_free,
 					       NULL };
@@ -30,9 +31,11 @@ int opened_open(struct opened *opened, const void *image, size_t size)
 	opened->field_size = (size_t)longest + 1;
 	opened->field = xcalloc(opened->field_size, 1);
 
-	err = pmutab_open_shared(&opened->pt, image, size, &heap);
-	if (err != PMUTAB_ENOTSUP)
-		return err;
+	if (mode == OPENED_SHARED) {
+		err = pmutab_open_shared(&opened->pt, image, size, &heap);
+		if (err != PMUTAB_ENOTSUP)
+			return err;
+	}
 	opened->buffer = xcalloc((size_t)ample, 1);
 	return pmutab_open_fixed(&opened->pt, image, size, opened->buffer,
 				 (size_t)ample);

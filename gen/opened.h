@@ -13,8 +13,14 @@ struct opened {
 	size_t field_size;
 };
 
+enum opened_mode {
+	OPENED_SHARED, /* or fixed, where the compiler has no atomics */
+	OPENED_FIXED,
+};
+
 /* Verify and open. Returns 0 or an error; close it in either case. */
-int opened_open(struct opened *opened, const void *image, size_t size);
+int opened_open(struct opened *opened, const void *image, size_t size,
+		enum opened_mode mode);
 void opened_close(struct opened *opened);
 
 /* Read a field into @opened->field. Returns its length, or an error. */

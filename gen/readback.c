@@ -4,9 +4,15 @@
 #include "opened.h"
 #include "readback.h"
 
+/*
+ * Walks go through the shared cache, which decodes each text block once.
+ * Lookups go through a fixed buffer, which keeps nothing for each name.
+ */
 struct readback {
 	const struct model *model;
 	struct opened image;
+	struct opened fixed;
+	struct pmutab_table fixed_table;
 	bool no_text;
 	const char *table; /* for the message */
 };
@@ -52,31 +58,25 @@ static bool readback_field(struct readback *back,
 	       (!id || !memcmp(back->image.field, want->bytes, want->size));
 }
 
-/* The walk gave @rec: it must have every field, and be found by its name. */
+/* The walk gave @rec by name: check its other fields, and look the name up. */
 static bool readback_record(struct readback *back,
-			    const struct pmutab_table *table,
 			    const struct pmutab_record *rec,
 			    const struct model_record *record)
 {
-	static const enum pmutab_field telling[] = {
-		PMUTAB_FIELD_NAME,
-		PMUTAB_FIELD_PMU,
-		PMUTAB_FIELD_ENCODING,
-		PMUTAB_FIELD_FORMULA,
-	};
 	const char *name =
 		model_text(back->model, record->field[PMUTAB_FIELD_NAME]);
 	struct pmutab_record found;
 
 	for (unsigned int field = 0; field < MODEL_FIELDS; field++)
-		if (!readback_field(back, rec, record, field))
+		if (field != PMUTAB_FIELD_NAME &&
+		    !readback_field(back, rec, record, field))
 			return readback_fail(back, "a field differs in", name);
-	if (pmutab_record_find(table, record->kind, rec->pmu, name, &found) ||
-	    found.table != table->index)
+	if (pmutab_record_find(&back->fixed_table, record->kind, rec->pmu, name,
+			       &found) ||
+	    found.table != rec->table ||
+	    !readback_field(back, &found, record, PMUTAB_FIELD_NAME) ||
+	    !readback_field(back, &found, record, PMUTAB_FIELD_PMU))
 		return readback_fail(back, "a lookup misses", name);
-	for (size_t i = 0; i < ARRAY_SIZE(telling); i++)
-		if (!readback_field(back, &found, record, telling[i]))
-			return readback_fail(back, "a lookup mistakes", name);
 	return true;
 }
 
@@ -103,7 +103,7 @@ static bool readback_walk(struct readback *back,
 		if (!item || !item->record)
 			return readback_fail(back, "a walk adds",
 					     back->image.field);
-		if (!readback_record(back, table, &rec, item->record))
+		if (!readback_record(back, &rec, item->record))
 			return false;
 		item->record = NULL;
 		seen++;
@@ -124,6 +124,7 @@ static bool readback_table(struct readback *back, const struct model_table *own)
 
 	back->table = model_text(back->model, own->name);
 	if (pmutab_table_find(&back->image.pt, back->table, &table) ||
+	    pmutab_table_at(&back->fixed.pt, table.index, &back->fixed_table) ||
 	    strcmp(table.name, back->table) || table.flags != own->flags)
 		return readback_fail(back, "its name or its flags differ", "");
 
@@ -189,10 +190,16 @@ bool readback_check(const struct model *model, const struct buf *image,
 		    bool no_text)
 {
 	struct readback back = { .model = model, .no_text = no_text };
-	int err = opened_open(&back.image, image->data, image->size);
-	bool same = err ? readback_fail(&back, pmutab_strerror(err), "")
-			: readback_all(&back);
+	int err = opened_open(&back.image, image->data, image->size,
+			      OPENED_SHARED);
+	bool same;
 
+	if (!err)
+		err = opened_open(&back.fixed, image->data, image->size,
+				  OPENED_FIXED);
+	same = err ? readback_fail(&back, pmutab_strerror(err), "")
+		   : readback_all(&back);
+	opened_close(&back.fixed);
 	opened_close(&back.image);
 	return same;
 }

@@ -108,10 +108,6 @@ static void rules_name(const struct entry *entry, enum entry_key key,
 
 	if (fault)
 		entry_error(entry, key, "the name %s", fault);
-	else if (name[0] == ' ' || name[strlen(name) - 1] == ' ')
-		source_warning(entry->source, entry->value[key].at,
-			       "%s: \"%s\" starts or ends with a space",
-			       entry_key_name(key), name);
 	if (key == KEY_EVENT_NAME)
 		rules_add_lower(out, name);
 	else

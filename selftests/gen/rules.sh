@@ -169,12 +169,11 @@ an_unknown_key_gets_one_warning() {
 	expect_err_has "$FILE:1:21: unknown key \"Umask\""
 }
 
-a_likely_slip_gets_a_warning() {
-	put "$FILE" '[{"EventName": "a ", "MSRValue": "0x11"}]'
+an_msr_value_without_its_index_gets_a_warning() {
+	put "$FILE" '[{"EventName": "a", "MSRValue": "0x11"}]'
 	run "$PMUTAB_GEN" -o out.img t
 	expect_status 0
-	expect_err "$FILE:1:16: warning: EventName: \"a \" starts or ends with a space
-$FILE:1:34: warning: MSRValue has no effect without MSRIndex"
+	expect_err "$FILE:1:33: warning: MSRValue has no effect without MSRIndex"
 }
 
 ktap_main \
@@ -191,4 +190,4 @@ ktap_main \
 	a_standard_entry_fills_what_is_empty \
 	standard_entries_belong_to_their_architecture \
 	an_unknown_key_gets_one_warning \
-	a_likely_slip_gets_a_warning
+	an_msr_value_without_its_index_gets_a_warning

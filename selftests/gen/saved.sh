@@ -90,6 +90,10 @@ numbers_may_be_written_loosely() {
 	same "$FILE" sed 's/"1"/true/; s/"0"/false/'
 }
 
+spaces_around_a_name_are_dropped() {
+	same "$FILE" sed 's/"A"/"  A ", "Unit": " ", "AggregationMode": " PerChip "/'
+}
+
 null_is_as_good_as_absent() {
 	same "$FILE" sed 's/{/null, { "Unit": null, "Errata": null, "Data_LA": null,\
 "ConfigCode": null, "ArchStdEvent": null, "MetricName": null,/'
@@ -144,6 +148,7 @@ ktap_main \
 	lines_may_end_in_any_way \
 	escapes_and_surrogate_pairs_are_decoded \
 	numbers_may_be_written_loosely \
+	spaces_around_a_name_are_dropped \
 	null_is_as_good_as_absent \
 	cells_may_be_quoted_or_padded \
 	only_a_header_or_a_comment_is_passed_over \
