@@ -100,20 +100,31 @@ static bool import_record(struct import *import, struct model *model,
 	return true;
 }
 
+/* The pair of ids that tells a format from the others of its table. */
+static uint64_t import_key(const struct model_record *record)
+{
+	return (uint64_t)record->field[PMUTAB_FIELD_PMU] << 32 |
+	       record->field[PMUTAB_FIELD_NAME];
+}
+
+/* Add the records of one kind, but for those whose keys are in @taken. */
 static void import_kind(struct import *import, const struct pmutab_table *table,
-			enum pmutab_kind kind, const char *pmu,
+			enum pmutab_kind kind, const struct atoms *taken,
 			struct gather *gather)
 {
 	struct model_record record;
 	struct pmutab_record rec;
 	struct pmutab_iter it;
+	uint64_t key;
 
-	pmutab_for_each(&it, &rec, table, kind, pmu) {
+	pmutab_for_each(&it, &rec, table, kind, NULL) {
 		if (gather->full ||
 		    !import_record(import, gather->model, &rec, &record))
 			return;
-		gather_add(gather, table->name, &record,
-			   PLACE_OF(import->file.path));
+		key = import_key(&record);
+		if (!taken || atom_find(taken, &key, sizeof(key)) == ATOM_NONE)
+			gather_add(gather, table->name, &record,
+				   PLACE_OF(import->file.path));
 	}
 	import_check(import, it.error);
 }
@@ -157,37 +168,24 @@ void import_mappings(struct import *import, struct model *model)
 	}
 }
 
-static bool import_has_formats(const struct model *model,
-			       const struct model_table *table, const char *pmu)
-{
-	uint32_t id = atom_find(&model->strings, pmu, strlen(pmu));
-
-	for (size_t i = 0; i < table->record_count; i++)
-		if (table->records[i].kind == PMUTAB_FORMAT &&
-		    table->records[i].field[PMUTAB_FIELD_PMU] == id)
-			return true;
-	return false;
-}
-
 void import_formats(struct import *import, struct gather *gather)
 {
 	struct pmutab_table table;
-	const char *pmu;
 
 	for (unsigned int i = 0; import_table_at(import, i, &table); i++) {
 		const struct model_table *own =
 			gather_table(gather, table.name);
+		struct atoms taken = { 0 };
 
-		for (unsigned int j = 0; own; j++) {
-			int count = pmutab_table_pmu(&table, PMUTAB_FORMAT, j,
-						     &pmu);
+		if (!own)
+			continue;
+		for (size_t j = 0; j < own->record_count; j++) {
+			uint64_t key = import_key(&own->records[j]);
 
-			if (count == PMUTAB_ENOENT ||
-			    !import_check(import, count))
-				break;
-			if (!import_has_formats(gather->model, own, pmu))
-				import_kind(import, &table, PMUTAB_FORMAT, pmu,
-					    gather);
+			if (own->records[j].kind == PMUTAB_FORMAT)
+				atom_add(&taken, &key, sizeof(key));
 		}
+		import_kind(import, &table, PMUTAB_FORMAT, &taken, gather);
+		atoms_free(&taken);
 	}
 }

@@ -26,7 +26,7 @@ bool import_table_at(struct import *import, unsigned int index,
 void import_records(struct import *import, const struct pmutab_table *table,
 		    struct gather *gather);
 void import_mappings(struct import *import, struct model *model);
-/* Give formats to those PMUs of the model's tables that have none yet. */
+/* Give the model's tables those of their formats that they lack so far. */
 void import_formats(struct import *import, struct gather *gather);
 
 #endif /* GEN_IMPORT_H */
