@@ -152,6 +152,14 @@ arch_and_model_choose_tables() {
 	expect_cells 2 arm64/arm/a53 arm64/arm/a55 common/common test/soc/cpu
 }
 
+an_image_may_have_no_tables() {
+	table t/x86/m
+	for codec in none lz4 dense; do
+		gen --arch none --compress "$codec" t
+		expect_eq "" "$(cells 1)"
+	done
+}
+
 a_model_may_be_in_any_one_input() {
 	table base/arm/m55
 	table t/x86/skl
@@ -226,6 +234,7 @@ ktap_main \
 	the_base_adds_only_the_tables_that_are_lacking \
 	a_tree_may_use_the_standard_events_of_weaker_ones \
 	arch_and_model_choose_tables \
+	an_image_may_have_no_tables \
 	a_model_may_be_in_any_one_input \
 	an_unknown_arch_or_model_gets_the_nearest \
 	an_image_stands_for_its_tree \
