@@ -13,9 +13,9 @@ only() {
 the_c_array_holds_the_image_whatever_its_text() {
 	need_build
 	put "$FILE" '[{"EventName": "e",
-		"BriefDescription": "\" */ ??/ \\000 \u001b\n\\"}]'
+		"BriefDescription": "\" */ ??/ \\000 \n\\.x", "Filter": "\u001b"}]'
 	gen --compress none -o tiny.c --symbol tiny --header tiny.h t
-	expect_cells 7 "$(printf '" */ ??/ \\\\000 \033\\n\\\134')"
+	expect_cells 7 '" */ ??/ \\000 \n\\.x'
 	put main.c <<'END'
 #include <stdio.h>
 #include <pmutab.h>

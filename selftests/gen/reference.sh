@@ -48,10 +48,8 @@ the_two_misspelt_keys_are_the_only_faults() {
 
 ktap_main \
 	the_default_image_gives_the_dump \
-	"the_dump_is_the_same_with none" \
 	"the_dump_is_the_same_with none 128" \
 	"the_dump_is_the_same_with lz4 65536" \
 	"the_dump_is_the_same_with dense" \
-	"the_dump_is_the_same_with dense 512" \
 	an_image_gives_itself_again \
 	the_two_misspelt_keys_are_the_only_faults

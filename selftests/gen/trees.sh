@@ -64,7 +64,8 @@ each_architecture_has_its_rule() {
 	selects arm 0x410fc075 arm/m
 	selects powerpc 128,512 powerpc/m
 	selects riscv 0x11 riscv/m
-	selects testarch testcpu test/m
+	run "$PMUTAB" --image out.img --cpuid testcpu dump
+	expect_out_has test/m
 }
 
 a_fallback_row_is_tried_last() {
