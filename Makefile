@@ -23,7 +23,7 @@ ifneq ($(filter-out all clean install install-files amalgamation,$(MAKECMDGOALS)
 -include selftests/Makefile
 endif
 
-all: $(LIB) $(if $(HAVE_GEN),$(GEN) $(IMAGE)) $(if $(HAVE_CLI),$(CLI))
+all: $(LIB) $(GEN) $(IMAGE) $(if $(HOSTED),$(CLI))
 
 # By name, because O may be a folder that holds other things too.
 clean:

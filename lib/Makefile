@@ -8,12 +8,11 @@ HOSTED := $(if $(call on,$(FREESTANDING)),,1)
 LAYERS := core encode metric $(if $(HOSTED),linux)
 LIB_SRCS := lib/builtin.c $(call sources,$(LAYERS:%=lib/%))
 CLI_SRCS := $(call sources,lib/cli)
-HAVE_CLI := $(and $(HOSTED),$(HAVE_GEN),$(wildcard lib/cli/main.c))
 
 $(O)/obj/builtin.o: $(IMAGE_C) $(O)/stamps/cc
 	$(compile)
 
-$(LIB): $(call objects,$(LIB_SRCS) $(if $(HAVE_GEN),builtin.c)) $(O)/stamps/sources
+$(LIB): $(call objects,$(LIB_SRCS) builtin.c) $(O)/stamps/sources
 	$(archive)
 
 CLI_COMMANDS := $(patsubst lib/cli/cmd_%.c,X(%),$(filter lib/cli/cmd_%,$(CLI_SRCS)))

@@ -45,7 +45,7 @@ $(foreach suite,$(SUITES),$(eval $(read_suite))$(eval $(suite_rules)))
 ifneq ($(DATA),)
 REF_DIR ?= $(O)/tables/reference
 REF_TABLES := $(REF_DIR)/arch
-REF_IMAGE := $(if $(HAVE_GEN),$(REF_DIR)/reference.img)
+REF_IMAGE := $(REF_DIR)/reference.img
 
 $(REF_TABLES): $(DATA)/tables.tar.xz
 	$(call step,UNPACK)rm -rf $@ && tar -xf $< -C $(@D) && touch $@

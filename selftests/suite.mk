@@ -53,11 +53,9 @@ endef
 
 # What the programs share is an archive, so each takes only what it uses.
 define suite_rules
-ifneq ($(HAVE_GEN)$(if $(IMAGES),,1),)
 ALL_TESTS += $(addprefix $(suite)/,$(BARE_PROGS) $(PROGS) $(SCRIPTS))
 TEST_IMAGES += $(IMAGES:%=$(there)/%.image.c)
 TEST_FILES += $(suite_programs) $(if $(SCRIPTS),$(IMAGES:%=$(there)/%.img))
-endif
 
 $(foreach image,$(IMAGES),$(image_rules))
 
