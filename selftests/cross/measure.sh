@@ -56,7 +56,7 @@ row() {
 	name=$1 dir=$work/$cpu/$2 roots=$3
 	shift 3
 	# shellcheck disable=SC2046,SC2086 # lists of words
-	$cc -nostdlib -Wl,--gc-sections,--emit-relocs,-e,0 \
+	$cc -nostdlib -Wl,--gc-sections,-e,0 \
 		$(printf ' -Wl,--require-defined=%s' $roots) \
 		-Wl,--unresolved-symbols=ignore-all -o "$work/linked" \
 		"$dir"/*.o -lgcc
@@ -64,7 +64,7 @@ row() {
 	stack=$({
 		printf 'root %s\n' $roots
 		"${prefix}nm" "$work/linked" | awk '{ print "linked", $NF }'
-		"${prefix}readelf" -rW "$work/linked" |
+		"${prefix}readelf" -rW "$dir"/*.o |
 			awk '$3 ~ /^R_(ARM_ABS32|RISCV_(32|HI20))$/ { print "pointer", $5 }'
 		cat "$dir"/*.ci
 	} | awk -f selftests/cross/stack.awk)
