@@ -173,6 +173,7 @@ void attrs_assign(struct layout *layout)
 {
 	struct attrs_list list = { .layout = layout };
 	struct attrs_census census = { 0 };
+	struct row *row;
 
 	layout_for_each_row(row, layout)
 		attrs_count_values(&census,

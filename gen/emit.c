@@ -67,6 +67,7 @@ static size_t emit_longest_field(const struct layout *layout)
 {
 	const struct atom *strings = layout->model->strings.items;
 	size_t longest = 0;
+	struct row *row;
 
 	layout_for_each_row(row, layout)
 		for (unsigned int field = 0; field < MODEL_FIELDS; field++)

@@ -132,12 +132,22 @@ static inline const char *layout_field(const struct layout *layout,
 	return model_text(layout->model, row->record->field[field]);
 }
 
-/* Visit each row of each span. */
-#define layout_for_each_row(row, layout)                                   \
-	for (struct span *span_ = (layout)->spans;                         \
-	     span_ != (layout)->spans + (layout)->span_count; span_++)     \
-		for (struct row *row = span_->rows;                        \
-		     span_->rows && row != span_->rows + span_->row_count; \
-		     row++)
+/* The row after @row, through all spans. NULL comes before the first. */
+static inline struct row *layout_next_row(const struct layout *layout,
+					  struct row *row)
+{
+	size_t span = row ? row->span : 0;
+
+	if (row &&
+	    row + 1 < layout->spans[span].rows + layout->spans[span].row_count)
+		return row + 1;
+	for (span += row != NULL; span < layout->span_count; span++)
+		if (layout->spans[span].row_count)
+			return layout->spans[span].rows;
+	return NULL;
+}
+
+#define layout_for_each_row(row, layout) \
+	for ((row) = NULL; ((row) = layout_next_row(layout, row));)
 
 #endif /* GEN_LAYOUT_H */

@@ -49,7 +49,7 @@ static uint32_t merge_choose_run(struct merger *merger,
 	uint32_t best = 0, most = 0;
 
 	memset(merger->shared, 0, runs * sizeof(*merger->shared));
-	for (size_t i = 0; i < table->record_count; i++) {
+	for (size_t i = 0; merger->holders && i < table->record_count; i++) {
 		uint32_t name = table->records[i].field[PMUTAB_FIELD_NAME];
 
 		for (uint32_t at = merger->holders_of[name]; at;

@@ -47,6 +47,7 @@ static void profile_survey(struct profiler *profiler)
 {
 	const struct layout *layout = profiler->layout;
 	size_t block = layout->key_block_count;
+	struct row *row;
 
 	layout_for_each_row(row, layout)
 		if (row == layout->spans[row->span].rows ||

@@ -72,6 +72,7 @@ void texts_collect(struct layout *layout)
 {
 	struct texts_collector all = { .layout = layout,
 				       .place = PLACE_SORTED };
+	struct row *row;
 
 	/* Index 0 stands for no text. */
 	ARRAY_PUSH(layout->texts, layout->text_count)->bytes = "";

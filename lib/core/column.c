@@ -16,28 +16,41 @@ uint64_t pmutab__varint(struct cursor *cursor)
 	return value;
 }
 
-/* Pass over @count items, or over all that there are. */
-void pmutab__skip(struct cursor *cursor, uint32_t count, unsigned int end_mask)
+/* Pass over steps of so many words while they end fewer than *@count items. */
+static inline void column_skip_words(struct cursor *cursor, uint32_t *count,
+				     unsigned int end_mask, int words)
 {
 	const uint64_t ones = 0x0101010101010101, low = 0x7f * ones;
 	const uint8_t *at = cursor->at;
 
-	/* Count the ends in eight bytes at once. */
-	while (!PMUTAB_SMALL && cursor->end - at >= 8) {
-		uint64_t word;
-		uint32_t ends;
+	while (cursor->end - at >= words * (int)sizeof(ones)) {
+		uint64_t word, ends = 0;
 
-		port_copy(&word, at, sizeof(word));
-		word &= end_mask * ones;
-		word = ~(((word & low) + low) | word) >> 7 & ones;
-		ends = (uint32_t)(word * ones >> 56);
-		if (ends >= count)
+		for (int i = 0; i < words; i++) {
+			port_copy(&word, at + i * sizeof(word), sizeof(word));
+			word &= end_mask * ones;
+			ends += ~(((word & low) + low) | word) >> 7 & ones;
+		}
+		ends = ends * ones >> 56;
+		if (ends >= *count)
 			break;
-		count -= ends;
-		at += 8;
+		*count -= (uint32_t)ends;
+		at += words * sizeof(word);
 	}
-	while (count && at < cursor->end)
-		count -= !(*at++ & end_mask);
+	cursor->at = at;
+}
+
+/* Pass over @count items, or over all that there are. */
+void pmutab__skip(struct cursor *cursor, uint32_t count, unsigned int end_mask)
+{
+	const uint8_t *at;
+
+	if (!PMUTAB_SMALL && end_mask == SKIP_STRINGS)
+		column_skip_words(cursor, &count, SKIP_STRINGS, 8);
+	if (!PMUTAB_SMALL)
+		column_skip_words(cursor, &count, end_mask, 1);
+	for (at = cursor->at; count && at < cursor->end; at++)
+		count -= !(*at & end_mask);
 	cursor->at = at;
 }
 
