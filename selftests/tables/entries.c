@@ -150,12 +150,14 @@ static void check_against_vendors(const struct pmutab_table *table,
 
 TEST(vendors_have_the_same_encodings_and_other_words)
 {
+	static char buf[IMAGE_BUFFER_SIZE];
 	size_t size;
 	const void *image = test_reference_image(&size);
 
 	if (!image)
 		SKIP("no reference data");
-	ASSERT_TRUE(open_image(&vendors, image, size));
+	ASSERT_EQ(0,
+		  pmutab_open_fixed(&vendors, image, size, buf, sizeof(buf)));
 	each_record(PMUTAB_EVENT, check_against_vendors);
 	each_record(PMUTAB_METRIC, check_against_vendors);
 	pmutab_close(&vendors);

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Walks over the image of arch-json/. */
-#include <stdlib.h>
-
 #include "bundled.image.h"
 #include "walk.h"
 
@@ -14,28 +12,12 @@ struct field field_of(const struct pmutab_record *rec, enum pmutab_field id)
 	return field;
 }
 
-static void *heap_alloc(void *ctx, size_t size)
-{
-	(void)ctx;
-	return malloc(size);
-}
-
-static void heap_free(void *ctx, void *ptr)
-{
-	(void)ctx;
-	free(ptr);
-}
-
-bool open_image(struct pmutab *pt, const void *image, size_t size)
-{
-	const struct pmutab_allocator heap = { heap_alloc, heap_free, NULL };
-
-	return EXPECT_EQ(0, pmutab_open_shared(pt, image, size, &heap));
-}
-
 bool open_bundled(struct pmutab *pt)
 {
-	return open_image(pt, bundled_image, bundled_size);
+	static char buf[IMAGE_BUFFER_SIZE];
+
+	return EXPECT_EQ(0, pmutab_open_fixed(pt, bundled_image, bundled_size,
+					      buf, sizeof(buf)));
 }
 
 void each_table(void (*check)(const struct pmutab_table *table))

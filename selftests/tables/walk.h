@@ -5,6 +5,8 @@
 
 #include "../harness.h"
 
+#define IMAGE_BUFFER_SIZE (1 << 16)
+
 /* A field, returned by value. A longer one is cut. */
 struct field {
 	char text[1024];
@@ -12,8 +14,7 @@ struct field {
 
 struct field field_of(const struct pmutab_record *rec, enum pmutab_field id);
 
-/* Open an image on the heap; on failure the test fails. */
-bool open_image(struct pmutab *pt, const void *image, size_t size);
+/* One at a time may be open. On failure the test fails. */
 bool open_bundled(struct pmutab *pt);
 
 /* Each names the case at hand, and fails the test if there is none at all. */
