@@ -2,6 +2,7 @@
 /* Open a machine: list the PMUs of sysfs, and give each its table. */
 #include "sysfs.h"
 
+#define DEVICES_SPARE_SLOTS 2 /* for the software and the tool PMU */
 #define DEVICES_STAND_INS_MAX ((size_t)16 << 20)
 
 struct devices_opener {
@@ -231,14 +232,15 @@ static int devices_add_stand_ins(struct devices_opener *o,
 	bool lacks_cores = !topology->core_count;
 	int err =
 		devices_build_stand_ins(o, lacks_cores ? table : NULL, &built);
-	struct pmu_slot *slots;
+	struct pmu_slot *slots = topology->slots;
 	uint32_t i;
 
 	if (err)
 		return devices_fail(o, err);
-	slots = realloc(topology->slots,
-			(topology->slot_count + built->slot_count) *
-				sizeof(*slots));
+	if (lacks_cores)
+		slots = realloc(slots,
+				(topology->slot_count + built->slot_count) *
+					sizeof(*slots));
 	if (!slots)
 		return devices_fail(o, PMUTAB_ENOMEM);
 	topology->slots = slots;
@@ -272,8 +274,8 @@ static int devices_open(struct devices_opener *o,
 	err = pmutab__file_list(machine->devices, &machine->names, o->diag);
 	if (err)
 		return err;
-	topology->slots =
-		calloc(machine->names->count + 1, sizeof(topology->slots[0]));
+	topology->slots = calloc(machine->names->count + DEVICES_SPARE_SLOTS,
+				 sizeof(topology->slots[0]));
 	if (!topology->slots)
 		return devices_fail(o, PMUTAB_ENOMEM);
 	for (i = 0; !err && i < machine->names->count; i++)
@@ -304,20 +306,18 @@ int pmutab_machine_open(struct pmutab_machine *machine, struct pmutab *pt,
 			struct pmutab_diag *diag)
 {
 	struct devices_opener o = { .pt = pt, .sysfs = sysfs, .diag = diag };
-	char path[FILE_PATH_SIZE];
+	const char *root = file_sysfs(sysfs);
+	size_t size = strlen(root) + sizeof(SYSFS_DEVICES);
 	int err, cause;
 
 	if (machine)
 		memset(machine, 0, sizeof(*machine));
 	if (!machine || !pt || (table && table->pt != pt))
 		return devices_fail(&o, PMUTAB_EINVAL);
-	err = FILE_PATH(path, diag, file_sysfs(sysfs), SYSFS_DEVICES);
-	if (err)
-		return err;
-	o.machine = calloc(1, sizeof(*o.machine) + strlen(path) + 1);
+	o.machine = calloc(1, sizeof(*o.machine) + size);
 	if (!o.machine)
 		return devices_fail(&o, PMUTAB_ENOMEM);
-	memcpy(o.machine->devices, path, strlen(path) + 1);
+	snprintf(o.machine->devices, size, "%s" SYSFS_DEVICES, root);
 	machine->pt = pt;
 	machine->topology = o.topology = &o.machine->topology;
 	pmutab__sysfs_attach(o.topology);

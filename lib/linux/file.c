@@ -2,6 +2,8 @@
 /* Read small files and list folders. */
 #include "file.h"
 
+#define FILE_NAMES_ROOM 2048
+
 int pmutab__file_fail(const char *path, struct pmutab_diag *diag)
 {
 	int cause = errno;
@@ -157,6 +159,21 @@ static long file_gather_names(DIR *dir, struct file_bytes *names)
 	return -1;
 }
 
+static long file_gather_folder(const char *path, struct file_bytes *names)
+{
+	DIR *dir = opendir(path);
+	long count;
+	int cause;
+
+	if (!dir)
+		return errno == ENOENT || errno == ENOTDIR ? 0 : -1;
+	count = file_gather_names(dir, names);
+	cause = errno;
+	closedir(dir);
+	errno = cause;
+	return count;
+}
+
 static struct file_list *file_make_list(const struct file_bytes *names,
 					size_t count)
 {
@@ -183,21 +200,15 @@ int pmutab__file_list(const char *path, struct file_list **list,
 		      struct pmutab_diag *diag)
 {
 	struct file_bytes names = { 0 };
-	DIR *dir = opendir(path);
-	long count = 0;
-	int cause;
+	long count = -1;
+	int err = 0;
 
-	*list = NULL;
-	if (dir)
-		count = file_gather_names(dir, &names);
-	else if (errno != ENOENT && errno != ENOTDIR)
-		count = -1;
-	if (count >= 0)
-		*list = file_make_list(&names, (size_t)count);
-	cause = errno;
-	if (dir)
-		closedir(dir);
+	/* Room that came after the folder's large buffer would cost pages. */
+	if (file_reserve(&names, FILE_NAMES_ROOM))
+		count = file_gather_folder(path, &names);
+	*list = count < 0 ? NULL : file_make_list(&names, (size_t)count);
+	if (!*list)
+		err = pmutab__file_fail(path, diag);
 	free(names.data);
-	errno = cause;
-	return *list ? 0 : pmutab__file_fail(path, diag);
+	return err;
 }

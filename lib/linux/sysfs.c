@@ -6,6 +6,7 @@
 #include "sysfs.h"
 
 #define SYSFS_FILES_MAX 5 /* that make up one result */
+#define SYSFS_END_MAX 16 /* bytes by which their paths differ */
 
 static const char *const sysfs_folders[PMU_FOLDERS] = {
 	[PMU_FORMATS] = "/format/",
@@ -51,18 +52,27 @@ static const char *const sysfs_event_files[SYSFS_EVENT_FILES] = {
 
 /* Files whose paths differ only in how they end. */
 struct sysfs_files {
-	char stem[FILE_PATH_SIZE];
+	char stem[FILE_PATH_SIZE + SYSFS_END_MAX];
 	char *text[SYSFS_FILES_MAX]; /* NULL for one that does not exist */
 	char *spare; /* where sysfs_keep() puts its next copy */
 };
 
-static int sysfs_publish(struct lazy *lazy, void *block)
+/* Most boxes of an uncore have no events, and they share this list. */
+static const struct pmu_list sysfs_no_items;
+
+static void sysfs_free(const void *block)
+{
+	if (block != &sysfs_no_items)
+		free((void *)block);
+}
+
+static int sysfs_publish(struct lazy *lazy, const void *block)
 {
 	/* Without compare-and-swap, the image is for one thread as well. */
 	if (!PMUTAB_WITH_CAS)
 		lazy->address = (uintptr_t)block;
 	else if (!port_cas(&lazy->address, (uintptr_t)0, (uintptr_t)block))
-		free(block);
+		sysfs_free(block);
 	return 0;
 }
 
@@ -70,19 +80,19 @@ static int sysfs_publish(struct lazy *lazy, void *block)
 static int sysfs_read_files(struct sysfs_files *files, const char *const *ends,
 			    size_t count, struct pmutab_diag *diag)
 {
-	char path[FILE_PATH_SIZE];
+	char *path = files->stem, *end = path + strlen(path);
 	int err = 0;
 	size_t i;
 
 	for (i = 0; !err && i < count; i++) {
-		err = FILE_PATH(path, diag, files->stem, ends[i]);
-		if (!err)
-			err = pmutab__file_read(path, &files->text[i], diag);
+		memcpy(end, ends[i], strlen(ends[i]) + 1);
+		err = pmutab__file_read(path, &files->text[i], diag);
 		if (!err && !files->text[0]) {
 			errno = ENOENT;
 			err = pmutab__file_fail(path, diag);
 		}
 	}
+	*end = '\0';
 	return err;
 }
 
@@ -201,13 +211,15 @@ static bool sysfs_is_companion(const char *name)
 	return false;
 }
 
-static struct pmu_list *sysfs_make_list(const struct file_list *names,
-					enum pmu_folder folder)
+static const struct pmu_list *sysfs_make_list(const struct file_list *names,
+					      enum pmu_folder folder)
 {
 	size_t i, size = sizeof(struct pmu_list);
 	struct pmu_list *list;
 	char *spare;
 
+	if (!names->count)
+		return &sysfs_no_items;
 	for (i = 0; i < names->count; i++)
 		size += sizeof(struct pmu_item) + strlen(names->names[i]) + 1;
 	list = calloc(1, size);
@@ -232,8 +244,8 @@ static int sysfs_read_list(struct pmutab_topology *topology,
 			   struct pmutab_diag *diag)
 {
 	char path[FILE_PATH_SIZE];
+	const struct pmu_list *list;
 	struct file_list *names;
-	struct pmu_list *list;
 	int err;
 
 	err = FILE_PATH(path, diag, sysfs_of(topology)->devices, slot->name,
@@ -372,7 +384,7 @@ void pmutab__sysfs_release(struct pmutab_topology *topology)
 
 			for (j = 0; list && j < list->count; j++)
 				free(lazy_get(&list->items[j].value));
-			free(list);
+			sysfs_free(list);
 		}
 		free(lazy_get(&slot->info));
 	}
