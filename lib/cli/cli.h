@@ -123,7 +123,7 @@ int cli_table(struct cli *cli, struct pmutab_table *table);
  * message: software events and the kernel's names need no more.
  */
 int cli_table_or_common(struct cli *cli, struct pmutab_table *table);
-/* If the table is the common one for that reason, say so and give the cure. */
+/* If the CPU got the common table or a fallback, say so and give the cure. */
 void cli_explain_missing_table(struct cli *cli);
 /* Set *@tables, for free(), to the one chosen, or else to all of --arch. */
 int cli_tables(struct cli *cli, struct pmutab_table **tables, size_t *count);

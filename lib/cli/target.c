@@ -13,6 +13,7 @@ struct cli_state {
 	void *machine_buf;
 	bool machine_open;
 	bool host_lacks_table;
+	const char *fallback; /* the table, if the CPU has none of its own */
 	char host_cpuid[PMUTAB_CPUID_MAX + 1];
 };
 
@@ -68,10 +69,18 @@ const char *cli_cpuid(struct cli *cli)
 	return pmutab_host_cpuid(cli->sysfs, -1, id) ? NULL : id;
 }
 
+/* By its folder or by its mapfile row: "test" has the rows of "testarch". */
 static bool is_of_arch(const struct pmutab_table *table, const char *arch)
 {
-	return !arch || (!strncmp(table->name, arch, strlen(arch)) &&
-			 table->name[strlen(arch)] == '/');
+	struct pmutab_mapping row;
+
+	if (!arch || (!strncmp(table->name, arch, strlen(arch)) &&
+		      table->name[strlen(arch)] == '/'))
+		return true;
+	for (unsigned int i = 0; !pmutab_mapping_at(table->pt, i, &row); i++)
+		if (row.table == table->index && !strcmp(row.arch, arch))
+			return true;
+	return false;
 }
 
 static int check_arch(const struct cli *cli, struct pmutab *pt)
@@ -153,7 +162,8 @@ static int table_by_cpuid(struct cli *cli, struct pmutab *pt,
 {
 	int err = pmutab_table_match(pt, cli->arch, cli->cpuid, table);
 
-	if (!err)
+	if (!err || (!pmutab_table_match(pt, NULL, cli->cpuid, table) &&
+		     is_of_arch(table, cli->arch)))
 		return CLI_OK;
 	if (err == PMUTAB_ELIMIT)
 		return cli_usage(cli, "a CPU id has at most %d bytes",
@@ -196,15 +206,24 @@ static int choose_table(struct cli *cli, struct pmutab_table *table)
 		return status;
 	if (cli->table_name)
 		return table_by_name(cli, pt, table);
-	if (cli->cpuid)
-		return table_by_cpuid(cli, pt, table);
-	return table_of_host(cli, pt, table);
+	status = cli->cpuid ? table_by_cpuid(cli, pt, table)
+			    : table_of_host(cli, pt, table);
+	if (!status && !cli->state->host_lacks_table &&
+	    table->flags & PMUTAB_TABLE_FALLBACK)
+		cli->state->fallback = table->name;
+	return status;
 }
 
 void cli_explain_missing_table(struct cli *cli)
 {
 	const char *cpuid = cli_cpuid(cli);
 
+	if (cli->state->fallback && cpuid) {
+		cli_note(
+			"the CPU %s has no table of its own, only the fallback %s",
+			cpuid, cli->state->fallback);
+		explain_building();
+	}
 	if (!cli->state->host_lacks_table)
 		return;
 	if (cpuid) {

@@ -87,6 +87,22 @@ a_fallback_says_that_it_is_one() {
 	expect_out_has "x86/generic (a fallback"
 }
 
+a_name_that_a_fallback_lacks_brings_the_cure() {
+	host Acme-7-1-0 show l1.miss
+	expect_status 1
+	expect_err_has "only the fallback x86/generic"
+	expect_err_has "make LINUX="
+}
+
+the_test_table_answers_to_both_its_architectures() {
+	put tree/test/soc/cpu/a.json '[ { "EventName": "A", "EventCode": "1" } ]'
+	"$PMUTAB_GEN" -o test.img tree
+	for arch in test testarch; do
+		run "$PMUTAB" --image test.img --arch "$arch" --cpuid testcpu tables
+		expect_out_has test/soc/cpu
+	done
+}
+
 an_overlong_cpu_id_is_refused() {
 	demo list --cpuid "$(printf '%0100d' 0)"
 	expect_status 2
@@ -102,4 +118,6 @@ ktap_main \
 	an_unknown_architecture_gets_the_known \
 	a_host_without_a_table_is_told_the_cure \
 	a_fallback_says_that_it_is_one \
+	a_name_that_a_fallback_lacks_brings_the_cure \
+	the_test_table_answers_to_both_its_architectures \
 	an_overlong_cpu_id_is_refused

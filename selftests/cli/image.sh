@@ -19,6 +19,14 @@ dump_is_sorted_and_has_every_cell() {
 	expect_out_has "$(row 'group|x86/alpha|Summary|The first things to look at')"
 }
 
+the_reference_tables_come_back_byte_for_byte() {
+	need_data
+	need xz
+	xz -dc "$PMUTAB_DATA/tables.dump.tsv.xz" >want
+	"$PMUTAB" --image "$PMUTAB_REF_IMAGE" dump >got
+	expect_same want got
+}
+
 dump_keeps_to_a_chosen_table() {
 	demo dump --cpuid Acme-6-97-0
 	expect_eq x86/hybrid "$(cut -f2 "$OUT" | uniq)"
@@ -144,6 +152,7 @@ an_unknown_codec_is_refused() {
 
 ktap_main \
 	dump_is_sorted_and_has_every_cell \
+	the_reference_tables_come_back_byte_for_byte \
 	dump_keeps_to_a_chosen_table \
 	dump_adds_formats_on_request \
 	the_sections_add_up_to_the_file \
