@@ -95,6 +95,7 @@ a_name_that_a_fallback_lacks_brings_the_cure() {
 }
 
 the_test_table_answers_to_both_its_architectures() {
+	need_build
 	put tree/test/soc/cpu/a.json '[ { "EventName": "A", "EventCode": "1" } ]'
 	"$PMUTAB_GEN" -o test.img tree
 	for arch in test testarch; do
