@@ -228,8 +228,10 @@ int pmutab_metric_add_formula(struct pmutab_metric_set *set,
 int pmutab_metric_next(const struct pmutab_metric_set *set,
 		       enum pmutab_metric_walk walk, int id);
 
+/* A loop that declares @id. NOLINTBEGIN(bugprone-macro-parentheses) */
 #define pmutab_metric_for_each(id, set, walk) \
 	for (int id = 0; (id = pmutab_metric_next(set, walk, id)) != 0;)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /**
  * pmutab_metric_describe() - tell what a metric is

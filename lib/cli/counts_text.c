@@ -187,6 +187,8 @@ static size_t typed_name_length(const char *text)
 	for (length = 0; text[length]; length++) {
 		char c = text[length];
 
+		if (c == '/' && !slashed && !opens_terms(text + length))
+			return 0;
 		if (c == '/')
 			slashed = !slashed;
 		else if (c == ' ' || c == '\t' || (c == '=' && !slashed))

@@ -92,6 +92,9 @@ static void show_inputs(const struct report *report, const char *label,
 		if (input.kind != kind)
 			continue;
 		name = report_input_name(&input);
+		if (kind == PMUTAB_INPUT_LATENCY && !input.has_value)
+			report_append(&name, " ",
+				      "(no mean: add it to the counts)");
 		report_append(&list, ", ", name);
 		free(name);
 	}

@@ -1,0 +1,141 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# What "pmutab eval" prints, and what it says when it cannot.
+# shellcheck source=selftests/metric/common.sh
+. "$PMUTAB_SRC/selftests/metric/common.sh"
+
+topdown_counts() {
+	counts 'CLK.THREAD 1000' 'INST.ANY 500' 'STALL.FRONT 100' \
+		'STALL.BACK 600' 'STALL.MEM 450' 'STALL.L1 52'
+}
+
+nested_groups_read_as_a_tree() {
+	topdown_counts
+	run acme eval --counts c --literal smt_on=0
+	expect_status 0
+	expect_out 'back      60.0 %  [############        ]  over threshold
+  memory  45.0 %  [#########           ]  over threshold
+    l1     5.2 %  [#                   ]
+front     10.0 %  [##                  ]
+
+core_clks  1000.000
+CPI           2.000
+IPC           0.500   over threshold'
+}
+
+a_parent_without_a_value_keeps_its_place() {
+	counts 'CLK.THREAD 1000' 'STALL.L1 1500'
+	run acme eval --counts c
+	expect_out 'back        -
+  memory    -
+    l1    150.0 %  [####################]  over threshold'
+}
+
+each_pmu_has_a_heading() {
+	TABLE=x86/hybrid
+	counts 'UNC_TICKS 5' 'duration_time 2e9'
+	run acme eval --counts c
+	expect_out 'cpu_atom:
+ticks  2.500
+
+cpu_core:
+ticks  2.500'
+}
+
+json_has_every_part_of_a_result() {
+	topdown_counts
+	run acme eval --counts c --json back,memory
+	expect_status 0
+	expect_eq '[{"pmu":"default_core","name":"back","value":0.6,"scaled":60,"unit":"%","over_threshold":true,"parent":null},{"pmu":"default_core","name":"memory","value":0.45,"scaled":45,"unit":"%","over_threshold":true,"parent":"back"}]' \
+		"$(tr -d ' \n' <"$OUT")"
+}
+
+a_division_by_zero_is_nan() {
+	counts 'CLK.THREAD 0' 'INST.ANY 0'
+	tsv IPC
+	expect_rows 'default_core IPC nan -'
+	run acme eval --counts c --json IPC
+	expect_out_has '"value": null'
+}
+
+metrics_and_groups_are_chosen_by_name() {
+	topdown_counts
+	tsv topdownl1 ipc IPC
+	expect_rows 'default_core IPC 0.5 1' 'default_core back 0.6 1' \
+		'default_core front 0.1 0'
+	tsv memroy
+	expect_refusal "did you mean 'memory'"
+	tsv inst.any
+	expect_refusal "'inst.any' is an event"
+}
+
+missing_events_are_named() {
+	counts 'STALL.FRONT 1' 'CLK.THREAD 4' 'INST.ANY <not supported>'
+	tsv TopdownL1 CPI
+	expect_status 1
+	expect_out "$(printf 'default_core\tfront\t0.25\t1')"
+	expect_err 'pmutab: CPI needs the count of INST.ANY (not supported)
+pmutab: back needs the count of STALL.BACK'
+}
+
+a_missing_literal_is_asked_for() {
+	counts 'CLK.ANY 8'
+	tsv core_clks
+	expect_refusal '--literal SMT_on=VALUE'
+	tsv
+	expect_refusal '--literal SMT_on=VALUE'
+	expect_value core_clks 4 --literal smt_on=1
+	expect_value core_clks 4 --literal '#SMT_ON=0' --literal=smt_on=1
+	tsv core_clks --literal smt_no=1
+	expect_refusal "did you mean 'smt_on'"
+}
+
+a_missing_cpu_id_is_asked_for() {
+	TABLE=arm64/acme/core
+	counts 'STALL_SLOT 10' 'CPU_CYCLES 1'
+	tsv stalls
+	expect_refusal --cpuid
+	expect_value stalls 9 --cpuid 0x00000000410fd490
+	expect_value stalls 10 --cpuid 0x00000000410fd493
+}
+
+system_metrics_come_by_name_or_identifier() {
+	TABLE=arm64/acme/core
+	counts '2;;imx8_ddr0/ddr.reads/'
+	expect_value ddr_bytes 32
+	tsv --identifier soc1
+	expect_rows 'imx8_ddr ddr_bytes 32 -'
+	tsv --identifier soc3 ddr_bytes
+	expect_refusal 'no metric or group'
+}
+
+a_circle_is_named() {
+	topdown_counts
+	tsv farmer
+	expect_refusal 'farmer runs into a circle of metrics: egg -> hen -> egg'
+}
+
+counts_that_allow_nothing_are_an_error() {
+	counts 'unheard_of 1'
+	tsv
+	expect_refusal 'no metric of x86/plain can be computed from c'
+}
+
+a_wrong_call_exits_with_2() {
+	topdown_counts
+	run acme eval
+	expect_status 2
+	for option in --json --literal=smt_on --literal=smt_on=yes --literal==1 \
+		--scale=a=0 --source-count=a=-1 --parameter=1.5 --counts=c; do
+		tsv "$option"
+		expect_status 2
+	done
+}
+
+ktap_main nested_groups_read_as_a_tree a_parent_without_a_value_keeps_its_place \
+	each_pmu_has_a_heading json_has_every_part_of_a_result \
+	a_division_by_zero_is_nan metrics_and_groups_are_chosen_by_name \
+	missing_events_are_named a_missing_literal_is_asked_for \
+	a_missing_cpu_id_is_asked_for system_metrics_come_by_name_or_identifier \
+	a_circle_is_named counts_that_allow_nothing_are_an_error \
+	a_wrong_call_exits_with_2

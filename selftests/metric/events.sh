@@ -1,0 +1,126 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# Which count of a file stands for an event of a formula.
+# shellcheck source=selftests/metric/common.sh
+. "$PMUTAB_SRC/selftests/metric/common.sh"
+
+terms_match_in_any_order_and_base() {
+	counts 'CLK.THREAD 8' 'UOPS.ISSUED 1' 'cpu/UOPS.ISSUED,cmask=2,umask=3/ 1' \
+		'cpu/uops.issued,umask=0x03,period=9,cmask/ 2'
+	expect_value busy 0.25
+	counts 'CLK.THREAD 8' 'UOPS.ISSUED/cmask=1,umask=3/ 4'
+	expect_value busy 0.5
+}
+
+a_name_term_names_the_event() {
+	counts '6;;cpu/event=0xc0,name=INST.ANY/' "2;;cpu/r3c,name='clk.thread'/"
+	expect_value IPC 3
+}
+
+modifiers_tell_counts_apart() {
+	counts 'INST.ANY:u 6' 'INST.ANY:kpp 2' 'INST.ANY 8'
+	expect_value kernel_share 0.25
+	expect_err ""
+	counts 'INST.ANY:k 2' 'CLK.THREAD 8'
+	tsv IPC
+	expect_refusal 'IPC needs the count of INST.ANY'
+}
+
+a_user_mode_count_stands_in_with_a_notice() {
+	counts 'INST.ANY:u 6' 'cpu/CLK.THREAD/u 2'
+	expect_value IPC 3
+	expect_err_has 'INST.ANY:u stands for INST.ANY'
+}
+
+perfs_synonyms_are_one_event() {
+	counts 'cpu-cycles 6' 'cycles:p 6' 'task-clock 2'
+	expect_value ghz 3
+	expect_err ""
+}
+
+the_first_of_two_counts_is_used_with_a_warning() {
+	counts 'INST.ANY <not counted>' 'INST.ANY 6' 'CLK.THREAD 2' 'INST.ANY 7'
+	expect_value IPC 3
+	expect_err_has 'c:4: INST.ANY was counted before, on line 2'
+}
+
+boxes_are_summed_and_counted() {
+	counts '4;;uncore_cha_0/UNC_CHA_TICKS/' '6;;cha_1/unc_cha_ticks/' \
+		'11;;UNC_CHA_TICKS [uncore_cha_10]'
+	expect_value box_ticks 7
+	counts 'UNC_CHA_TICKS 60'
+	expect_value box_ticks 60
+	expect_value box_ticks 15 --source-count unc_cha_ticks=4
+}
+
+an_interconnects_cycles_are_not_a_cores() {
+	counts 'armv8_cortex_a53/cycles/ 2' 'armv8_cortex_a72/cycles/ 4' \
+		'arm_dsu_0/cycles/ 100' 'task-clock 2'
+	expect_value ghz 3
+}
+
+each_kind_of_core_takes_its_own_counts() {
+	TABLE=x86/hybrid
+	counts '8;;cpu_core/INST.ANY/' '2;;cpu_core/cycles/' \
+		'3;;cpu_atom/INST.ANY/' '6;;cpu_atom/cycles:u/' '5;;LOAD.L2'
+	tsv IPC l2_cost
+	expect_rows 'cpu_atom IPC 0.5 -' 'cpu_core IPC 4 -' 'cpu_core l2_cost 35 -'
+	counts 'INST.ANY 8' 'cycles 2'
+	tsv IPC
+	expect_refusal 'IPC (cpu_core) needs the count of cpu_core/INST.ANY/, cpu_core/cycles/'
+}
+
+a_scaled_value_is_made_raw() {
+	counts '6400;Bytes;UNC_M.READS' '2000;msec;duration_time'
+	expect_value read_rate 3200
+	counts '100;;UNC_M.READS' '2000000000;;duration_time'
+	expect_value read_rate 3200
+}
+
+an_unknown_scale_is_refused_by_name() {
+	counts '3;Joules;power/energy-pkg/' '1000000000;ns;duration_time' \
+		'1;MiB;UNC_M.READS' '1;;INST.ANY' '1;;CLK.THREAD'
+	tsv watts
+	expect_refusal 'c:1: power/energy-pkg/ is in Joules, and its scale is not known'
+	tsv read_rate
+	expect_refusal 'c:3: UNC_M.READS is in MiB'
+	tsv
+	expect_status 1
+	expect_out_has IPC
+	expect_value watts 12 --scale power/energy-pkg/=0.25
+	expect_value IPC 1
+}
+
+has_event_looks_at_the_counts() {
+	counts 'cycles 8' 'cycles-t 2'
+	expect_value in_tx 0.25
+	counts 'cycles 8' 'cycles-t <not supported>'
+	expect_value in_tx 0
+	counts 'cycles 8' 'cycles-t <not counted>'
+	tsv in_tx
+	expect_refusal 'cycles-t (not counted)'
+}
+
+a_latency_comes_from_the_counts_or_the_table() {
+	counts 'LOAD.L2 2' 'LOAD.L3 2'
+	expect_value l2_cost 25
+	tsv l3_cost
+	expect_refusal 'needs the retirement latency LOAD.L3:R'
+	counts 'LOAD.L2 2' 'LOAD.L2:R 20'
+	expect_value l2_cost 40
+}
+
+the_parameter_picks_the_chip() {
+	counts '5;;nest/flits,chip=0/' '7;;nest/flits,chip=1/'
+	expect_value link 5
+	expect_value link 7 --parameter 1
+}
+
+ktap_main terms_match_in_any_order_and_base a_name_term_names_the_event \
+	modifiers_tell_counts_apart a_user_mode_count_stands_in_with_a_notice \
+	perfs_synonyms_are_one_event \
+	the_first_of_two_counts_is_used_with_a_warning \
+	boxes_are_summed_and_counted an_interconnects_cycles_are_not_a_cores \
+	each_kind_of_core_takes_its_own_counts a_scaled_value_is_made_raw \
+	an_unknown_scale_is_refused_by_name has_event_looks_at_the_counts \
+	a_latency_comes_from_the_counts_or_the_table the_parameter_picks_the_chip

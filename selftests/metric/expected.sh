@@ -1,0 +1,61 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# What perf's own evaluator makes of the reference counts, to nine digits.
+# shellcheck source=selftests/metric/common.sh
+. "$PMUTAB_SRC/selftests/metric/common.sh"
+
+reference() {
+	"$PMUTAB" --image "$PMUTAB_REF_IMAGE" --table "$TABLE" \
+		--cpuid 0x00000000410fd490 "$@"
+}
+
+reference_eval() {
+	for literal in smt_on=1 core_wide=0 num_packages=2 num_dies=2 \
+		num_cores=16 num_cpus=32 num_cpus_online=32 slots=5 has_pmem=0 \
+		system_tsc_freq=2.5e9 target_cpu=0; do
+		set -- "$@" --literal "$literal"
+	done
+	run reference eval --tsv "$@"
+}
+
+every_row_is_as_perf_computes_it() {
+	need_data
+	TABLE=$1
+	data=$PMUTAB_DATA/metrics/${1##*/}
+	reference_eval --counts "$data.counts.csv"
+	expect_status 0
+	expect_err ""
+	cut -f1,2,4 "$data.expected.tsv" | sort >expected
+	cut -f1,2,4 "$OUT" | sort >got
+	expect_same expected got
+	awk -F'\t' 'NR == FNR { want[$1, $2] = $3; next } {
+		w = want[$1, $2]
+		if (w == "nan" || $3 == "nan" ? w != $3 "" : (w - $3) ^ 2 > (w * 1e-9) ^ 2) {
+			print $0 " is not " w
+			wrong = 1
+		}
+	} END { exit wrong || !FNR }' "$data.expected.tsv" "$OUT"
+	echo "$(grep -c . got) rows"
+}
+
+shown_events_are_read_back() {
+	need_data
+	TABLE=$1
+	reference show "$2" >shown
+	count_as_shown shown
+	reference_eval --counts c "$2"
+	expect_status 0
+	expect_err ""
+}
+
+set --
+for table in x86/alderlake x86/amdzen4 x86/icelake x86/sapphirerapids \
+	x86/skylake s390/cf_z16 powerpc/power10 arm64/arm/neoverse-n2-v2; do
+	set -- "$@" "every_row_is_as_perf_computes_it $table"
+done
+ktap_main "$@" \
+	"shown_events_are_read_back x86/sapphirerapids tma_bottleneck_other_bottlenecks" \
+	"shown_events_are_read_back x86/graniterapids tma_l2_hit_latency" \
+	"shown_events_are_read_back x86/alderlake tma_backend_bound" \
+	"shown_events_are_read_back x86/broadwellx llc_data_read_demand_plus_prefetch_miss_latency" \
+	"shown_events_are_read_back arm64/arm/neoverse-n2-v2 bad_speculation"
