@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Open the built-in image, and choose its tables as perf asks for them. */
-#include <errno.h>
+#include "../linux/libc.h"
+
 #include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "../linux/tracefile.h"
 #include "jevents.h"
@@ -27,11 +26,21 @@ static void tables_free(void *ctx, void *ptr)
 	free(ptr);
 }
 
-static void tables_print_counters(void)
+/*
+ * End the trace with a comment that has the counters. They are no debug message
+ * because a verbose perf reads many more events than a quiet one.
+ */
+static void tables_end_trace(void)
 {
-	pr_debug3("pmutab: %zu blocks and %zu bytes decoded\n",
-		  pmutab_counter_read(&tables_image, PMUTAB_BLOCKS_DECODED),
-		  pmutab_counter_read(&tables_image, PMUTAB_BYTES_DECODED));
+	const char *path = libc_getenv(TRACEFILE_VARIABLE);
+	FILE *file = path ? fopen(path, "a") : NULL;
+
+	if (!file)
+		return;
+	fprintf(file, "# %zu blocks and %zu bytes decoded\n",
+		pmutab_counter_read(&tables_image, PMUTAB_BLOCKS_DECODED),
+		pmutab_counter_read(&tables_image, PMUTAB_BYTES_DECODED));
+	fclose(file);
 }
 
 static int tables_load(void)
@@ -77,7 +86,8 @@ static void tables_open(void)
 	if (pmutab__tracefile_start(&tables_image))
 		pr_warning("Cannot append to the file of %s: %m\n",
 			   TRACEFILE_VARIABLE);
-	atexit(tables_print_counters);
+	else
+		atexit(tables_end_trace);
 }
 
 static bool tables_ready(void)

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: MIT
+# "make perf-test": build perf with pmutab and without, and compare the two.
+
+.PHONY: perf-test
+
+PERF_PAIRED := $(O)/selftests/perf/paired
+
+$(PERF_PAIRED): $(call objects,selftests/perf/paired.c)
+	$(link)
+
+perf-test: $(PERF_PAIRED)
+	$(if $(LINUX),,$(error perf-test needs LINUX=, a Linux 6.12 tree or its tarball))
+	$(Q)$(TEST_ENV) sh selftests/perf/run.sh $(call quote,$(abspath $(LINUX)))
