@@ -22,8 +22,7 @@ snapshot() (
 	find . -type f -exec cksum {} + | sort
 )
 
-# perf_make FOLDER ARGUMENT...: perf's own build, into that folder. Only our
-# own files must be free of warnings, as the compiler may be newer than perf.
+# perf_make FOLDER ARGUMENT...: perf's own build, into that folder.
 perf_make() {
 	folder=$1
 	shift
@@ -31,9 +30,6 @@ perf_make() {
 	run make -C "$linux/tools/perf" O="$folder" WERROR=0 NO_LIBTRACEEVENT=1 \
 		NO_LIBELF=1 NO_LIBPYTHON=1 NO_LIBPERL=1 NO_SLANG=1 NO_LIBBPF=1 \
 		NO_SHELLCHECK=1 NO_JVMTI=1 NO_LIBPFM4=1 "$@"
-	if grep 'pmutab/.*warning:' "$ERR"; then
-		fail "pmutab does not compile cleanly with perf's flags"
-	fi
 }
 
 # link_walker FOLDER OUTPUT [COMPILER...]: walker.c on that build's tables.

@@ -33,7 +33,14 @@ perf_builds_without_python() {
 	hide_python
 	perf_make "$objects" perf
 	expect_status 0
+	cp "$ERR" "$PERF_WORK/build.err"
 	keep_build ours
 }
 
-ktap_main the_tree_is_converted perf_builds_without_python
+pmutab_compiles_cleanly_with_the_flags_of_perf() {
+	need_perf ours
+	expect_eq "$(grep 'pmutab/.*warning:' "$PERF_WORK/build.err" | sort -u)" ''
+}
+
+ktap_main the_tree_is_converted perf_builds_without_python \
+	pmutab_compiles_cleanly_with_the_flags_of_perf
