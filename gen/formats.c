@@ -59,7 +59,7 @@ static bool formats_check_pattern(struct source *source,
 
 static bool formats_is_name(const char *text)
 {
-	size_t length = (size_t)(text_word_end(text) - text);
+	size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_-");
 
 	return ascii_is_alpha(*text) && !text[length] &&
 	       length <= PMUTAB_NAME_MAX;
@@ -135,9 +135,8 @@ static bool formats_read_value(const struct csv *csv, struct buf *value)
 		return formats_read_bits(csv, value);
 	} else {
 		source_error(csv->source, term->at,
-			     "'%s' is not a term, nor " PMU_NAME_RECORD
-			     " or " PMU_TYPE_RECORD,
-			     term->text);
+			     "'%s' is not a term in lower case, nor %s or %s",
+			     term->text, PMU_NAME_RECORD, PMU_TYPE_RECORD);
 	}
 	return false;
 }

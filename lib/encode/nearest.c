@@ -21,9 +21,9 @@ static void nearest_copy(char *to, const char *from, size_t length)
 
 static void nearest_start(struct nearest *n, const char *word)
 {
+	memset(n, 0, sizeof(*n));
 	n->length = (size_t)(text_word_end(word) - word);
 	nearest_copy(n->wanted, word, n->length);
-	n->best[0] = '\0';
 	n->distance = 2 + (unsigned int)n->length / 4;
 }
 

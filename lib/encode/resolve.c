@@ -21,17 +21,12 @@ struct resolve_search {
 
 static bool resolve_is_served(const struct resolve_search *s, uint32_t index)
 {
-	return s->count && s->served[index / 8] >> index % 8 & 1;
+	return s->served[index / 8] >> index % 8 & 1;
 }
 
 static int resolve_serve(struct resolve_search *s, uint32_t index,
 			 struct named_event *event)
 {
-	uint32_t i;
-
-	for (i = s->first / 8; !s->count && i * 8 < s->topology->slot_count;
-	     i++)
-		s->served[i] = 0;
 	s->served[index / 8] |= (uint8_t)(1 << index % 8);
 	s->count++;
 	event->name = s->name;
@@ -232,6 +227,7 @@ int pmutab__resolve(struct resolver *r, const char *name, size_t length,
 	s.first = only ? (uint32_t)(only - topology->slots) : 0;
 	s.end = only ? s.first + 1 : topology->slot_count;
 	s.count = 0;
+	memset(s.served, 0, (topology->slot_count + 7) / 8);
 	s.length = length;
 	memcpy(s.name, name, length);
 	s.name[length] = '\0';

@@ -47,14 +47,14 @@ static int host_read_midr(const char *sysfs, int cpu, char *id)
 	char *text = NULL;
 	int err = 0;
 
-	if (cpu < 0 && !FILE_PATH(path, NULL, sysfs, HOST_CPUS "online"))
+	if (cpu < 0 && !FILE_PATH(path, NULL, sysfs, HOST_CPUS, "online"))
 		err = pmutab__file_read(path, &text, NULL);
 	if (text)
 		first = strtoul(text, NULL, 10);
 	free(text);
 	text = NULL;
 	if (err != PMUTAB_ENOMEM &&
-	    !FILE_PATH(path, NULL, sysfs, HOST_CPUS "cpu",
+	    !FILE_PATH(path, NULL, sysfs, HOST_CPUS, "cpu",
 		       pmutab__decimal(number, first),
 		       "/regs/identification/midr_el1"))
 		err = pmutab__file_read(path, &text, NULL);

@@ -146,7 +146,7 @@ static int procfs_s390_facility(const char *proc, char *id, int length)
 }
 
 static const struct procfs_reader {
-	const char *arch; /* "arm" serves arm64 too */
+	char arch[8]; /* "arm" serves arm64 too */
 	const char *file;
 	int (*write)(const struct procfs_values *values, char *id);
 	const char *keys[PROCFS_KEYS];
@@ -179,7 +179,7 @@ int pmutab__procfs_cpuid(const char *proc, const char *arch, int cpu,
 	size_t i;
 
 	for (i = 0; i < ARRAY_SIZE(procfs_readers); i++)
-		if (text_after(arch, procfs_readers[i].arch))
+		if (strstr(arch, procfs_readers[i].arch) == arch)
 			reader = &procfs_readers[i];
 	if (!reader)
 		return PMUTAB_ENOTSUP;

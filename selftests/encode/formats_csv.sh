@@ -73,7 +73,8 @@ each_bad_row_is_reported_with_its_place() {
 	add_table t x86/one
 	add_rows t '.*,.*,event' 'a(,.*,event,config:0' '.*,,event,config:0' \
 		'.*,.*,ev ent,config:0' '.*,.*,event,config:0-7,64' \
-		'.*,.*,.type,four' '.*,.*,.name,a/b' '.*,.*,.nmae,cpu'
+		'.*,.*,.type,four' '.*,.*,.name,a/b' '.*,.*,.nmae,cpu' \
+		'.*,.*,UMask,config:8'
 	run "$PMUTAB_GEN" -o out.img t
 	expect_status 1
 	expect_err_has 'formats.csv:1:1: expected four cells'
@@ -84,6 +85,7 @@ each_bad_row_is_reported_with_its_place() {
 	expect_err_has 'formats.csv:6:13: expected one type number'
 	expect_err_has 'formats.csv:7:13: expected the name of one PMU'
 	expect_err_has "formats.csv:8:7: '.nmae' is not a term"
+	expect_err_has "formats.csv:9:7: 'UMask' is not a term in lower case"
 	[ ! -e out.img ] || fail "an image was written"
 }
 
