@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 BARE_PROGS := open tables lookup fields trace
-PROGS := memory race roundtrip limits reference
-SCRIPTS := sizes.sh
+PROGS := memory race roundtrip limits profile reference
+SCRIPTS := sizes.sh manual.sh
 BARE_SOURCES := fixture.c
 SOURCES := sample.c oracle.c
 USES := gen threads

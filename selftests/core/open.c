@@ -88,17 +88,19 @@ FIXTURE_TEST(an_ample_buffer_keeps_keys_while_text_is_read)
 FIXTURE_TEST(the_parts_add_up_to_the_image)
 {
 	struct pmutab_part part;
-	size_t bytes = 0, blocks = 0;
+	size_t bytes = 0, blocks = 0, decoded = 0;
 	unsigned int i;
 
 	for (i = 0; !pmutab_part_at(&f->pt, i, &part); i++) {
 		EXPECT_TRUE(part.name && *part.name);
 		bytes += part.bytes;
+		decoded += part.blocks ? part.raw_bytes : 0;
 		blocks += part.blocks;
 	}
 	EXPECT_EQ(PMUTAB_ENOENT, pmutab_part_at(&f->pt, i, &part));
 	EXPECT_EQ(f->size, bytes);
 	EXPECT_GT(blocks, 5);
+	EXPECT_EQ(decoded, QUERY(f, DECODED_SIZE));
 	EXPECT_EQ(0, fixture_blocks(f));
 	EXPECT_EQ(0, pmutab_counter_read(&f->pt, (enum pmutab_counter)99));
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * An image open in either mode, with memory that is counted, can be made to
- * run out, and has no slack for a stray access to hide in.
+ * run out, and has no slack for an overrun to hide in.
  */
 #ifndef READER_H
 #define READER_H
@@ -15,29 +15,43 @@ struct reader {
 	struct pmutab pt;
 	void *buffer;
 	size_t fail_at; /* the number of the allocation that fails, from 1 */
-	size_t allocations, frees, failures;
-	size_t bytes; /* asked for in all */
+	size_t allocations, failures;
+	size_t held, peak; /* in bytes */
+};
+
+/* Goes before each allocation. */
+union reader_note {
+	size_t size;
+	long double aligned;
 };
 
 static inline void *reader_alloc(void *ctx, size_t size)
 {
 	struct reader *reader = ctx;
+	union reader_note *note;
 
 	if (reader->allocations + reader->failures + 1 == reader->fail_at) {
 		reader->failures++;
 		return NULL;
 	}
+	note = malloc(sizeof(*note) + size);
+	if (!note)
+		abort();
+	note->size = size;
 	reader->allocations++;
-	reader->bytes += size;
-	return malloc(size);
+	reader->held += size;
+	if (reader->held > reader->peak)
+		reader->peak = reader->held;
+	return note + 1;
 }
 
 static inline void reader_free(void *ctx, void *ptr)
 {
+	union reader_note *note = (union reader_note *)ptr - 1;
 	struct reader *reader = ctx;
 
-	reader->frees++;
-	free(ptr);
+	reader->held -= note->size;
+	free(note);
 }
 
 /* The fixed mode gets the least buffer. Close @reader even after an error. */
@@ -51,7 +65,7 @@ static inline int reader_open(struct reader *reader, const void *image,
 		return pmutab_open_shared(&reader->pt, image, size, &heap);
 	if (least < 0)
 		least = 0;
-	reader->buffer = least ? reader_alloc(reader, (size_t)least) : NULL;
+	reader->buffer = least ? malloc((size_t)least) : NULL;
 	return pmutab_open_fixed(&reader->pt, image, size, reader->buffer,
 				 (size_t)least);
 }
@@ -60,10 +74,9 @@ static inline int reader_open(struct reader *reader, const void *image,
 static inline bool reader_close(struct reader *reader)
 {
 	pmutab_close(&reader->pt);
-	if (reader->buffer)
-		reader_free(reader, reader->buffer);
+	free(reader->buffer);
 	reader->buffer = NULL;
-	return reader->frees == reader->allocations;
+	return !reader->held;
 }
 
 static inline size_t reader_blocks(const struct reader *reader)

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: MIT
 PROGS := images
 SOURCES := exercise.c
+damage_layout := --block-size 256 --size-weight 0 --profile $(HERE)/hot.trace
 IMAGES := plain lz4 dense
-plain_FROM := ../core/tree
-plain_OPTIONS := --compress none --block-size 256 --profile $(HERE)/hot.trace
-lz4_FROM := ../core/tree
-lz4_OPTIONS := --compress lz4 --block-size 256 --profile $(HERE)/hot.trace
-dense_FROM := ../core/tree
-dense_OPTIONS := --compress dense --block-size 256 --profile $(HERE)/hot.trace
+plain_FROM := ../core/tree tree
+plain_OPTIONS := --compress none $(damage_layout)
+lz4_FROM := ../core/tree tree
+lz4_OPTIONS := --compress lz4 $(damage_layout)
+dense_FROM := ../core/tree tree
+dense_OPTIONS := --compress dense $(damage_layout)

@@ -8,14 +8,13 @@
 #define RECORDS_MAX 64
 
 /* The shared cache's stated limit, besides its blocks. */
-#define CACHE_FIXED (33 * 1024)
+#define CACHE_FIXED ((size_t)33 * 1024)
 #define CACHE_PER_RECORD 640
-#define CACHE_RECORDS_PER_NAME 9
 
 struct exercise {
 	struct reader reader;
 	struct exercise_result result;
-	size_t longest, lookups;
+	size_t longest;
 	char *text; /* room for the longest field, and no more */
 };
 
@@ -92,7 +91,7 @@ static void use_record(struct exercise *x, const struct pmutab_table *table,
 		return;
 	require(x, err <= PMUTAB_NAME_MAX, "a name is too long");
 	/* Thrice, to reach what the shared cache keeps of earlier lookups. */
-	for (int i = 0; i < 3; i++, x->lookups += 2)
+	for (int i = 0; i < 3; i++)
 		if (got(x,
 			pmutab_record_find(table, rec->kind,
 					   i ? rec->pmu : NULL, name, &found)))
@@ -135,7 +134,6 @@ static void use_tables(struct exercise *x, struct pmutab *pt)
 		touch(x, table.name);
 		for (int kind = 0; kind < FORMAT_KINDS; kind++)
 			use_kind(x, &table, kind);
-		x->lookups += 2 + 2 * FORMAT_KINDS;
 	}
 	for (unsigned int i = 0;
 	     i < ITEMS_MAX && got(x, pmutab_mapping_at(pt, i, &row)); i++) {
@@ -159,14 +157,14 @@ static void use_tables(struct exercise *x, struct pmutab *pt)
 
 static void check_memory(struct exercise *x, const void *image, size_t size)
 {
-	uint64_t blocks = x->reader.pt.section[SECTION_BLOCK_SIZE].count;
-	uint64_t least = (uint64_t)pmutab_image_query(
-		image, size, PMUTAB_IMAGE_LEAST_BUFFER);
+	uint64_t limit = (uint64_t)pmutab_image_query(
+		image, size, PMUTAB_IMAGE_DECODED_SIZE);
 
-	require(x,
-		x->reader.bytes <= least + blocks * (least + 8) + CACHE_FIXED +
-					   x->lookups * CACHE_RECORDS_PER_NAME *
-						   CACHE_PER_RECORD,
+	limit +=
+		x->reader.pt.section[SECTION_BLOCK_SIZE].count * sizeof(void *);
+	limit += CACHE_FIXED +
+		 (x->result.records + RECORDS_MAX) * CACHE_PER_RECORD;
+	require(x, x->reader.peak <= limit,
 		"more memory than the stated limit");
 }
 

@@ -7,7 +7,7 @@
 #include "plain.image.h"
 
 #include "../../lib/core/format.h"
-#include "../core/modes.h"
+#include "../core/reader.h"
 #include "../harness.h"
 #include "exercise.h"
 
@@ -61,8 +61,39 @@ static void leave_whole(struct victim *victim)
 		EXPECT_NULL(result.fault);
 		EXPECT_EQ(0, result.open_error);
 		EXPECT_EQ(0, result.errors);
-		EXPECT_EQ(24, result.records);
+		EXPECT_EQ(48, result.records);
 	}
+}
+
+/* Or damage would never reach the code that reads the missing part. */
+static void check_parts(struct victim *victim)
+{
+	static const char *const packed[] = { "event keys", "metric keys",
+					      "text" };
+	struct reader reader = { 0 };
+	struct pmutab_part part;
+	int codec = victim->bytes[HEADER_CODEC];
+
+	ASSERT_EQ(0, reader_open(&reader, victim->bytes, victim->size, false));
+	for (unsigned int i = 0; !pmutab_part_at(&reader.pt, i, &part); i++) {
+		test_context("%s, %s", victim->codec, part.name);
+		if (!strcmp(part.name, "entropy codes"))
+			EXPECT_EQ(codec == PMUTAB_CODEC_DENSE, part.bytes > 0);
+		else if (!strcmp(part.name, "dictionaries"))
+			EXPECT_EQ(codec != PMUTAB_CODEC_NONE, part.bytes > 0);
+		else
+			EXPECT_GT(part.bytes, 0);
+		for (size_t k = 0; k < ARRAY_SIZE(packed); k++)
+			if (!strcmp(part.name, packed[k]))
+				EXPECT_EQ(codec != PMUTAB_CODEC_NONE,
+					  part.bytes < part.raw_bytes);
+	}
+	reader_close(&reader);
+}
+
+TEST(the_images_have_every_part_of_the_format)
+{
+	each_image(check_parts);
 }
 
 TEST(a_sound_image_gives_no_error)
@@ -172,13 +203,33 @@ static void ask_for_gigabytes(struct victim *victim)
 	}
 }
 
+/* The blocks then hold more than the header owns up to. */
+static void understate(struct victim *victim)
+{
+	struct exercise_result result;
+
+	put_le32(victim->bytes + HEADER_DECODED_SIZE, 300);
+	result = exercise(victim->bytes, victim->size, true);
+	EXPECT_NULL(result.fault);
+	EXPECT_GT(result.errors, 0);
+}
+
+TEST(the_shared_cache_stops_at_the_stated_size)
+{
+	if (!PMUTAB_WITH_CAS)
+		SKIP("this build has no shared cache");
+	each_image(understate);
+}
+
 TEST(a_header_cannot_ask_for_memory_beyond_the_limits)
 {
 	each_image(ask_for_gigabytes);
 }
 
-TEST_MAIN(a_sound_image_gives_no_error,
+TEST_MAIN(the_images_have_every_part_of_the_format,
+	  a_sound_image_gives_no_error,
 	  each_flipped_byte_is_survived_and_caught_by_verify,
 	  each_cut_is_refused,
 	  a_newer_version_or_codec_is_refused_and_can_be_named,
+	  the_shared_cache_stops_at_the_stated_size,
 	  a_header_cannot_ask_for_memory_beyond_the_limits)

@@ -10,7 +10,7 @@ FUZZ_ALL := $(patsubst selftests/fuzz/fuzz_%.c,%,\
 	$(sort $(wildcard selftests/fuzz/fuzz_*.c)))
 FUZZ ?= $(FUZZ_ALL)
 
-FUZZ_CFLAGS := $(BASE_CFLAGS) -O1 -g -D'CLI_COMMANDS=$(CLI_COMMANDS)' \
+FUZZ_CFLAGS := $(BASE_CFLAGS) -O1 -g \
 	$(call sanitize,fuzzer-no-link$(comma)address$(comma)undefined)
 
 # A target links what it needs of the product and of the tests' helpers.
@@ -31,7 +31,7 @@ $(O)/obj/fuzz/builtin.o: $(IMAGE_C)
 	$(call step,CC)$(FUZZ_CC) $(BASE_CFLAGS) -c -o $@ $<
 
 $(O)/obj/fuzz/shared.a: $(FUZZ_SHARED:%.c=$(O)/obj/fuzz/%.o) \
-		$(if $(HAVE_GEN),$(O)/obj/fuzz/builtin.o)
+		$(O)/obj/fuzz/builtin.o
 	$(archive)
 
 $(FUZZ_ALL:%=$(FUZZ_OUT)/fuzz_%): $(O)/%: $(O)/obj/fuzz/%.o \

@@ -30,12 +30,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static struct model model;
 	static struct buf plain;
-	struct build_options options = sample_options(PMUTAB_CODEC_NONE, 256);
+	struct build_options options = sample_options(PMUTAB_CODEC_NONE, 128);
 	struct buf text = { 0 }, image = { 0 };
 	struct build_profile profile = { "trace", NULL };
+	bool built;
 
 	if (!plain.size) {
-		sample_random(&model, 5, 16);
+		sample_random(&model, 5, 8);
 		build_image(&model, &options, &plain);
 	}
 	buf_add(&text, data, size);
@@ -47,11 +48,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	options.profile_count = 1;
 	options.size_weight = 0;
 	options.anneal_steps = 4;
-	if (build_image(&model, &options, &image))
+	built = build_image(&model, &options, &image);
+	if (built && (image.size != plain.size ||
+		      memcmp(image.data, plain.data, plain.size) != 0))
 		oracle_check_image(&image, &model, false);
-	else if (!sample_reports.errors)
-		abort();
-	if (test_failed())
+	if (test_failed() || built == (sample_reports.errors > 0))
 		abort();
 	buf_free(&image);
 	buf_free(&text);
