@@ -6,6 +6,8 @@
 BENCH_OUT := $(O)/selftests/bench
 BENCH_TABLES := $(or $(TABLES),$(LINUX_TABLES),$(REF_TABLES))
 
+PERF_TRACE ?= $(O)/selftests/perf/results/startup.trace
+
 BENCH_MAINS := $(sort $(wildcard selftests/bench/bench_*.c))
 BENCH_SCRIPTS := $(sort $(wildcard selftests/bench/bench_*.sh))
 BENCH ?= $(sort $(patsubst bench_%,%,\

@@ -245,3 +245,9 @@ struct bench_cost bench_shell(const char *format, ...)
 		(double)usage.ru_maxrss * 1024 / 1e6,
 	};
 }
+
+void bench_keep_best(struct bench_cost *best, struct bench_cost cost)
+{
+	if (!best->cpu_seconds || cost.cpu_seconds < best->cpu_seconds)
+		*best = cost;
+}

@@ -9,6 +9,8 @@
  *   BENCH_LZ4            their image, with default options and no base
  *   BENCH_DENSE          the same with --compress dense
  *   BENCH_JEVENTS        perf's jevents.py, with LINUX=
+ *   BENCH_LINUX_TABLES   that kernel's own tables
+ *   BENCH_PERF_TRACE     where a trace of perf starting up may be
  *   BENCH_DIR            a folder for scratch files, with each tool_NAME
  *   PMUTAB_DATA          the reference data, with DATA=
  *
@@ -90,5 +92,7 @@ void bench_shuffle(void *items, size_t count, size_t size, uint32_t seed);
 
 /* Run a line of shell, which must succeed. */
 struct bench_cost bench_shell(const char *format, ...) port_printf(1, 2);
+/* Keep the quicker of two runs in @best, which starts out zeroed. */
+void bench_keep_best(struct bench_cost *best, struct bench_cost cost);
 
 #endif /* BENCH_H */

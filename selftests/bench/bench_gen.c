@@ -4,12 +4,6 @@
 
 #define ROUNDS 3
 
-static void keep_best(struct bench_cost *best, struct bench_cost cost)
-{
-	if (!best->cpu_seconds || cost.cpu_seconds < best->cpu_seconds)
-		*best = cost;
-}
-
 static void print_cost(const char *label, struct bench_cost cost)
 {
 	printf("%-34s %6.2f s, %4.0f MB\n", label, cost.cpu_seconds,
@@ -38,8 +32,9 @@ static void race_jevents(void)
 		return;
 	}
 	for (int i = 0; i < ROUNDS; i++) {
-		keep_best(&ours, generate("lz4", "\"$BENCH_LINUX_TABLES\""));
-		keep_best(
+		bench_keep_best(&ours,
+				generate("lz4", "\"$BENCH_LINUX_TABLES\""));
+		bench_keep_best(
 			&theirs,
 			bench_shell(
 				"exec python3 -B \"$BENCH_JEVENTS\" all all "
@@ -56,8 +51,8 @@ int main(void)
 	struct bench_cost lz4 = { 0 }, dense = { 0 };
 
 	for (int i = 0; i < ROUNDS; i++) {
-		keep_best(&lz4, generate("lz4", "$BENCH_TABLES"));
-		keep_best(&dense, generate("dense", "$BENCH_TABLES"));
+		bench_keep_best(&lz4, generate("lz4", "$BENCH_TABLES"));
+		bench_keep_best(&dense, generate("dense", "$BENCH_TABLES"));
 	}
 	print_cost("pmutab-gen, lz4", lz4);
 	print_cost("pmutab-gen, dense", dense);

@@ -155,6 +155,19 @@ static void ours_warm(void *ctx, size_t step)
 		sink = ours_find(&ours->table[0], &query[i]);
 }
 
+/* A walk decodes the table's blocks, and teaches the cache no name. */
+static void ours_fill(void *ctx, size_t step)
+{
+	struct ours *ours = ctx;
+	struct pmutab_record rec;
+	struct pmutab_iter it;
+
+	ours_open(ours, step);
+	pmutab_for_each(&it, &rec, &ours->table[0], PMUTAB_EVENT, NULL)
+		sink = rec.pmu;
+	bench_check(it.error, ours->work->table);
+}
+
 static void theirs_open(void *ctx, size_t step)
 {
 	struct theirs *theirs = ctx;
@@ -275,9 +288,11 @@ static void race_cold(struct ours *lz4, struct ours *dense,
 static void race_warm(struct ours *ours, struct theirs *theirs,
 		      struct ratios *worst)
 {
+	struct ours fresh = { .work = ours->work, .image = ours->image };
 	struct bench_side sides[] = {
 		{ ours_warm, NULL, NULL, ours, 0 },
 		{ theirs_warm, NULL, NULL, theirs, 0 },
+		{ ours_warm, ours_fill, ours_close, &fresh, 0 },
 	};
 	double lookups = (double)(WARM_ORDERS * ours->work->count);
 
@@ -286,6 +301,7 @@ static void race_warm(struct ours *ours, struct theirs *theirs,
 	ours_close(ours, 0);
 	printf("  warm, lz4               %7.0f ns\n", sides[0].ns / lookups);
 	printf("  warm, perf's search     %7.0f ns\n", sides[1].ns / lookups);
+	printf("  block cached, new name  %7.0f ns\n", sides[2].ns / lookups);
 	keep_worst(&worst->warm, sides[1].ns / sides[0].ns);
 }
 

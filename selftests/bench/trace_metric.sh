@@ -1,0 +1,28 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# trace_metric.sh IMAGE TABLE METRIC TRACE: encode all the events of a metric
+# in one run of the command, and keep the trace of that run.
+set -euf
+
+image=$1 table=$2 metric=$3 trace=$4
+
+pmutab() {
+	"$PMUTAB" --image "$image" --table "$table" "$@"
+}
+
+# The paragraph that starts with "Events:".
+events=$(pmutab show "$metric" | awk '
+	/^  [^ ]/ { on = sub(/^  Events:/, "") }
+	on { gsub(/,( |$)/, " "); print }')
+
+# Those that only a kernel names, such as msr/tsc/, are in no table.
+set --
+for event in $events; do
+	if pmutab encode "$event" >/dev/null 2>&1; then
+		set -- "$@" "$event"
+	fi
+done
+
+rm -f "$trace"
+export PMUTAB_TRACE="$trace"
+pmutab encode "$@" >/dev/null
