@@ -39,10 +39,12 @@ if [ -n "$emulator" ]; then
 	PMUTAB=$root/pmutab
 fi
 
+# At a terminal there is Ctrl-C, which timeout would keep from the test.
 limit=
-if command -v timeout >/dev/null; then
+if [ ! -t 0 ] && command -v timeout >/dev/null; then
 	limit="timeout ${PMUTAB_TIMEOUT:-900}"
 fi
+unset PMUTAB_TIMEOUT
 
 # Run one test in a fresh folder, and keep its exit status.
 run_test() (

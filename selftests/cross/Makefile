@@ -8,6 +8,7 @@ CROSS_TESTS := compilers linux bare footprint
 # The host's build is what the others are compared with.
 cross-test: all reference $(O)/selftests/embedded/digest
 	$(Q)$(TEST_ENV) PMUTAB_TARGETS=$(call quote,$(TARGETS)) \
+		PMUTAB_TIMEOUT=$(or $(PMUTAB_TIMEOUT),3600) \
 		sh selftests/run_kselftest.sh $(CROSS_TESTS:%=cross/%.sh)
 
 kbuild-test:

@@ -12,7 +12,8 @@ choose_board() {
 		machine=microbit memory="0 256K 0x20000000 16K"
 		;;
 	cortex-m0-cas-hook)
-		machine=microbit memory="0 256K 0x20000000 16K"
+		machine="microbit -global nrf51-soc.sram-size=65536"
+		memory="0 256K 0x20000000 64K"
 		# The fast variants too must make no unaligned load.
 		cflags="-mthumb -mcpu=cortex-m0 -DPMUTAB_CAS_HOOK=board_cas"
 		cflags="$cflags -DPMUTAB_SMALL=0"

@@ -71,7 +71,6 @@ static void board_exit(int status)
 	board_semihost(SEMIHOST_EXIT_EXTENDED, block);
 }
 
-/* The emulator's RAM starts as zeros, so .bss needs nothing. */
 void board_reset(void)
 {
 	memcpy(board_data, board_data_load, board_data_end - board_data);

@@ -15,19 +15,20 @@ SECTIONS
 	.ARM.exidx : { *(.ARM.exidx*) }
 	board_data_load = ALIGN(16);
 
-	board_stack = (board_ram + board_ram_size - SIZEOF(.data) -
-		       SIZEOF(.bss) - 32) & ~15;
+	board_stack = (board_ram + board_ram_size - SIZEOF(.data)) & ~15;
+	/* .bss is copied from flash with .data, so one step sets up both. */
 	.data board_stack : AT(board_data_load) {
 		board_data = .;
 		*(.data .data.* .sdata .sdata.*)
+		*(.bss .bss.* .sbss .sbss.* COMMON)
+		LONG(0)
 		board_data_end = .;
 	}
-	.bss (NOLOAD) : { *(.bss .bss.* .sbss .sbss.* COMMON) }
 
 	/DISCARD/ : { *(.eh_frame .note.*) }
 }
 
 ASSERT(board_data_load + SIZEOF(.data) <= board_rom + board_rom_size,
        "the program does not fit the board's flash")
-ASSERT(SIZEOF(.data) + SIZEOF(.bss) + 1024 <= board_ram_size,
+ASSERT(SIZEOF(.data) + 1024 <= board_ram_size,
        "the program's variables do not fit the board's RAM")
