@@ -129,6 +129,17 @@ static void plain_spaces(char *text)
 		text[0] = text[1] = ' ';
 }
 
+/* A spreadsheet's "#N/A" or "#VALUE!" stands where a count was. */
+static bool is_comment(const char *text)
+{
+	size_t length = strspn(text, "#/0ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+
+	if (*text != '#' || !strncmp(text, "#N/A", strlen("#N/A")))
+		return false;
+	return !text[length] || !strchr("!?", text[length]) ||
+	       !text[length + 1] || !strchr(",;|\t", text[length + 1]);
+}
+
 static int take_line(struct counts_reader *reader)
 {
 	struct counts_line line = { .interval = "", .unit = "" };
@@ -139,7 +150,7 @@ static int take_line(struct counts_reader *reader)
 		text += strlen(BYTE_ORDER_MARK);
 	plain_spaces(text);
 	start = text + strspn(text, " \t");
-	if (!*start || *start == '#')
+	if (!*start || is_comment(start))
 		return CLI_OK;
 
 	line.count.sources = 1;

@@ -205,6 +205,11 @@ static bool parse_typed(struct counts_line *line, char *name, size_t length)
 	char *value = name + length + strspn(name + length, BLANKS);
 
 	value = trim(value + (*value == '='));
+	if (*value == '"' &&
+	    strchr(value + 1, '"') == value + strlen(value) - 1) {
+		value++;
+		*strchr(value, '"') = '\0';
+	}
 	if (name[length - 1] == ':')
 		length--;
 	name[length] = '\0';
@@ -224,12 +229,33 @@ static bool has_cells_after(const char *text, size_t length)
 	return strchr(text, '\t') != NULL;
 }
 
+/* The first in the line, where a comma before a digit may be a decimal one. */
+static char find_separator(const char *text)
+{
+	for (const char *at = text; *at; at++)
+		if (strchr(";|\t", *at) ||
+		    (*at == ',' && !isdigit((unsigned char)at[1])))
+			return *at;
+	return strchr(text, ',') ? ',' : '\0';
+}
+
+/* Gives what is left, without blanks around it. */
+static char *cut_comment(char *text)
+{
+	for (char *at = text; (at = strchr(at, '#')); at++) {
+		if (at > text && strchr(BLANKS, at[-1])) {
+			*at = '\0';
+			break;
+		}
+	}
+	return trim(text);
+}
+
 bool counts_parse_text(struct counts_line *line, char *text)
 {
-	char *start = trim(text);
+	char *start = cut_comment(text);
 	size_t length = typed_name_length(start);
-	struct cells cells = { .separator = ',' };
-	const char *separator = strpbrk(start, ";|\t");
+	struct cells cells = { .separator = find_separator(start) };
 
 	if (!strncmp(start, "Performance counter stats", 25))
 		return counts_fault(
@@ -237,13 +263,11 @@ bool counts_parse_text(struct counts_line *line, char *text)
 			"this is perf's table for people: run perf stat with -x ';' or -j");
 	if (length && !has_cells_after(start, length))
 		return parse_typed(line, start, length);
-	if (!separator && !strchr(start, ','))
+	if (!cells.separator)
 		return counts_fault(
 			line,
 			"expected NAME VALUE, or a line of perf stat -x or -j");
 
-	if (separator)
-		cells.separator = *separator;
 	cut_cells(&cells, cells.separator == '\t' ? text : start);
 	return parse_cells(line, &cells);
 }

@@ -52,9 +52,9 @@ static int resolve_spelling(struct pmutab_metric_set *set,
 }
 
 /* @name has room for the record's own, and is overwritten with it. */
-static int resolve_record(struct pmutab_metric_set *set,
-			  const struct pmutab_record *rec, char *name,
-			  bool may_add)
+static int resolve_metric_record(struct pmutab_metric_set *set,
+				 const struct pmutab_record *rec, char *name,
+				 bool may_add)
 {
 	struct symbol_key key = { rec->pmu, rec->table, SYMBOL_METRIC };
 	struct metric_symbol *metric;
@@ -86,7 +86,7 @@ int pmutab__resolve_metric(struct pmutab_metric_set *set,
 {
 	char name[RESOLVE_NAME_SIZE];
 
-	return resolve_record(set, rec, name, true);
+	return resolve_metric_record(set, rec, name, true);
 }
 
 /* Where the PMU or event that opens @name ends. */
@@ -240,7 +240,7 @@ int pmutab__resolve_item(struct pmutab_metric_set *set,
 		err = pmutab_record_find(&scope->table, PMUTAB_METRIC,
 					 scope->pmu, name, &rec);
 		if (!err)
-			return resolve_record(set, &rec, name, may_add);
+			return resolve_metric_record(set, &rec, name, may_add);
 		if (err != PMUTAB_ENOENT)
 			return err;
 	}

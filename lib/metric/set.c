@@ -48,7 +48,7 @@ int pmutab_metric_move(struct pmutab_metric_set *set, void *work, size_t size)
 	set_place(&moved, work, size);
 	if (moved.size < set_node_bytes(set) + set->top)
 		return PMUTAB_EBUFFER;
-	if (set->top) {
+	if (set->nodes && moved.nodes) {
 		memcpy(moved.nodes, set->nodes, set_node_bytes(set));
 		memcpy(set_symbol(&moved, set->top), set_symbol(set, set->top),
 		       set->top);

@@ -26,6 +26,7 @@ form_changed() {
 }
 
 form_comma() { form_changed 's/;/,/g'; }
+form_comma_with_text() { form_changed 's/;/,/g; s/insn per/a;b|/'; }
 form_bar() { form_changed 's/;/|/g'; }
 form_tab() { form_changed "s/;/$(printf '\t')/g"; }
 form_german() { form_changed 's/\([0-9]\)\.\([0-9]\)/\1,\2/g'; }
@@ -59,7 +60,7 @@ form_typed() {
 }
 
 form_assigned() {
-	counts 'INST.ANY=300' 'CLK.THREAD = 200' \
+	counts 'INST.ANY=300 # or so; see above' 'CLK.THREAD = "200"' \
 		'cpu/UOPS.ISSUED,cmask=1,umask=3/=50' 'task-clock=1250000' \
 		'duration_time =2500000'
 }
@@ -141,6 +142,8 @@ a_bad_line_is_an_error_with_its_number() {
 	expect_bad_line '1.234.567;;STALL.L1' "'1.234.567' is not a count"
 	expect_bad_line '12x;;STALL.L1;1;100.00' "'12x' is not a count"
 	expect_bad_line 'abc;;STALL.L1;1;100.00' "'abc' is not a count"
+	expect_bad_line '#VALUE!;;STALL.L1' "'#VALUE!' is not a count"
+	expect_bad_line '#N/A,,STALL.L1' "'#N/A' is not a count"
 	expect_bad_line ';;STALL.L1;1;100.00' "'' is not a count"
 	expect_bad_line '12;;' 'expected a value, a unit or none, and an event'
 	expect_bad_line '12;STALL.L1;1;100.00' 'expected a value, a unit'
@@ -173,7 +176,7 @@ what_is_no_counts_file_is_named() {
 
 set --
 for form in semicolon comma bar tab german german_comma repeated spaced quoted \
-	json json_odd typed assigned; do
+	comma_with_text json json_odd typed assigned; do
 	set -- "$@" "gives_the_clean_result $form"
 done
 ktap_main "$@" standard_input_is_read each_interval_and_cpu_has_its_result \
