@@ -94,8 +94,8 @@ TEST(the_longest_names_are_kept_whole)
 	memset(name, 'n', PMUTAB_NAME_MAX);
 	memcpy(pmu, name, sizeof(pmu));
 	table = sample_table(&model, name);
-	for (char last = 'a'; last < 'k'; last++) {
-		name[PMUTAB_NAME_MAX - 1] = last;
+	for (int last = 'a'; last < 'k'; last++) {
+		name[PMUTAB_NAME_MAX - 1] = (char)last;
 		sample_set(&model,
 			   sample_record(&model, table, PMUTAB_EVENT, pmu,
 					 name),

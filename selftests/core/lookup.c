@@ -34,21 +34,11 @@ FIXTURE_TEST(a_name_gives_its_encoding_from_one_block)
 FIXTURE_TEST(a_near_name_is_not_found)
 {
 	static const char *const misses[] = {
-		"",
-		"!",
-		"loads",
-		"loads.",
-		"loads.an",
-		"loads.anz",
-		"loads.any ",
-		"loads.anyx",
-		"loads\x0e"
-		"any",
-		"tick",
-		"zzz",
-		"\xff",
-		"Miss_Rate",
-		"cpu_cycles",
+		"",	      "!",	    "loads",
+		"loads.",     "loads.an",   "loads.anz",
+		"loads.any ", "loads.anyx", "loads\016any",
+		"tick",	      "zzz",	    "\xff",
+		"Miss_Rate",  "cpu_cycles",
 	};
 	char huge[PMUTAB_NAME_MAX + 46] = { 0 };
 
