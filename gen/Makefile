@@ -4,7 +4,6 @@
 GEN := $(O)/pmutab-gen
 GEN_SRCS := $(call sources,gen)
 GEN_LIB_SRCS := $(call sources,lib/core lib/encode lib/metric)
-HAVE_GEN := $(wildcard gen/main.c)
 
 ifneq ($(HOSTGEN),)
 $(O)/stamps/hostgen: STAMP = cksum <$(HOSTGEN)

@@ -15,10 +15,5 @@ $(O)/obj/builtin.o: $(IMAGE_C) $(O)/stamps/cc
 $(LIB): $(call objects,$(LIB_SRCS) builtin.c) $(O)/stamps/sources
 	$(archive)
 
-CLI_COMMANDS := $(patsubst lib/cli/cmd_%.c,X(%),$(filter lib/cli/cmd_%,$(CLI_SRCS)))
-$(call objects,$(CLI_SRCS)): OWN_CFLAGS := -D'CLI_COMMANDS=$(CLI_COMMANDS)'
-$(call objects,$(CLI_SRCS)): $(O)/stamps/commands
-$(O)/stamps/commands: STAMP = $(call stamp_text,$(CLI_COMMANDS))
-
 $(CLI): $(call objects,$(CLI_SRCS)) $(LIB)
 	$(link)

@@ -1,0 +1,45 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# Three files, a JSON tree and cc are enough for a lookup.
+# shellcheck source=selftests/build/common.sh
+. "$PMUTAB_SRC/selftests/build/common.sh"
+
+take_files() {
+	build amalgamation
+	cp "$src"/build/amalgamation/* .
+	expect_eq "pmutab-gen.c pmutab.c pmutab.h" "$(echo *)"
+}
+
+cc_alone_gets_to_a_lookup() {
+	take_files
+	write_tree tree mine
+	cc -Wall -Wextra -Werror -o pmutab-gen pmutab-gen.c
+	./pmutab-gen -o tables.c tree
+	cc -Wall -Wextra -Werror -I. -o lookup "$PMUTAB_SUITE/lookup.c" \
+		pmutab.c tables.c
+	run ./lookup riscv/mine ticks
+	expect_out "event=0x2a"
+
+	./pmutab-gen -o one.img "$src/arch-json"
+	"$PMUTAB_GEN" -o many.img "$src/arch-json"
+	expect_same many.img one.img
+}
+
+layers_can_be_left_out() {
+	need nm
+	take_files
+	cc -std=c11 -Wall -Wextra -Werror -ffreestanding -c pmutab.c
+	run nm pmutab.o
+	expect_out_has "T pmutab_encode"
+	expect_out_has "T pmutab_metric_read"
+	expect_out_lacks malloc
+
+	cc -std=c11 -DPMUTAB_WITH_ENCODE=0 -DPMUTAB_WITH_METRIC=0 -c pmutab.c
+	run nm pmutab.o
+	expect_out_has "T pmutab_record_find"
+	expect_out_lacks pmutab_encode
+	expect_out_lacks pmutab_metric
+	expect_out_lacks malloc
+}
+
+ktap_main cc_alone_gets_to_a_lookup layers_can_be_left_out

@@ -1,0 +1,113 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# What "make install" leaves is all that a program outside the tree needs.
+# shellcheck source=selftests/build/common.sh
+. "$PMUTAB_SRC/selftests/build/common.sh"
+
+stage=$PMUTAB_TMP/stage
+usr=$stage/opt/pmu
+
+installed() {
+	[ -d "$stage" ] || build install DESTDIR="$stage" PREFIX=/opt/pmu \
+		LIBDIR=/opt/pmu/lib64 HOSTGEN="$PMUTAB_GEN"
+}
+
+expect_lookup() {
+	run env LD_LIBRARY_PATH="$usr/lib64" ./lookup arm/cortex-m55 cpu_cycles
+	expect_out "event=0x11"
+}
+
+the_commands_run_and_have_manual_pages() {
+	installed
+	write_tree tree mine
+	"$usr/bin/pmutab-gen" -o mine.img tree
+	run "$usr/bin/pmutab" --image mine.img dump
+	expect_out_has "event=0x2a"
+	ls "$usr/share/man/man1/pmutab.1" "$usr/share/man/man1/pmutab-gen.1" \
+		"$usr/share/man/man3/pmutab.3" >/dev/null
+	expect_eq "" "$(grep -rl "$stage" "$stage")"
+}
+
+the_manual_pages_format_with_no_warning() {
+	need groff
+	installed
+	for page in "$usr"/share/man/man*/*; do
+		run groff -t -man -ww -z "$page"
+		expect_err ""
+	done
+}
+
+pkg_config_links_the_shared_library() {
+	need pkg-config readelf
+	installed
+	export PKG_CONFIG_LIBDIR="$usr/lib64/pkgconfig" PKG_CONFIG_SYSROOT_DIR="$stage"
+	run "$usr/bin/pmutab" --version
+	expect_out_has "$(pkg-config --modversion pmutab)"
+	# shellcheck disable=SC2046 # lists of flags
+	cc -o lookup "$PMUTAB_SUITE/lookup.c" $(pkg-config --cflags --libs pmutab)
+	run readelf -d lookup
+	expect_out_has "[libpmutab.so.1]"
+	expect_lookup
+}
+
+the_static_library_links_alone() {
+	installed
+	cc -I"$usr/include" -o lookup "$PMUTAB_SUITE/lookup.c" \
+		"$usr/lib64/libpmutab.a"
+	expect_lookup
+}
+
+the_shared_library_exports_what_the_headers_declare() {
+	need nm
+	installed
+	nm -D --defined-only "$usr/lib64/libpmutab.so" | awk '{ print $3 }' |
+		sort >exported
+	sed -n -e '/^struct [a-z_]*;/d' \
+		-e 's/^[a-z].*[ *]\(pmutab_[a-z0-9_]*\)\((.*\|\[\];\|;\)$/\1/p' \
+		"$usr"/include/*.h | sort -u >declared
+	grep -q pmutab_record_find declared
+	expect_same declared exported
+}
+
+the_static_library_defines_no_other_name() {
+	need nm
+	installed
+	nm -g --defined-only "$usr/lib64/libpmutab.a" >symbols
+	expect_eq "" "$(awk 'NF == 3 && $3 !~ /^(pmutab_|__)/' symbols)"
+}
+
+each_header_stands_alone_in_c_and_cxx() {
+	need c++
+	installed
+	for header in "$usr"/include/*.h; do
+		echo "#include <${header##*/}>" >one.c
+		for compiler in "cc -std=c99" "c++ -std=c++11 -x c++"; do
+			$compiler -Wall -Wextra -pedantic -Werror -fsyntax-only \
+				-I"$usr/include" one.c
+		done
+	done
+	c++ -I"$usr/include" -o lookup -x c++ "$PMUTAB_SUITE/lookup.c" \
+		-L"$usr/lib64" -lpmutab
+	expect_lookup
+}
+
+the_installed_selftests_run_without_the_tree() {
+	installed
+	cp -RP "$PMUTAB_SRC/selftests" "$src"
+	build install-selftests DESTDIR="$PWD/board" PREFIX=/usr \
+		SUITES="harness match" HOSTGEN="$PMUTAB_GEN"
+	mv "$src" "$src.away"
+	run env -i PATH="$PATH" board/usr/libexec/pmutab/selftests/run_kselftest.sh
+	mv "$src.away" "$src"
+	expect_status 0
+	expect_out_has "harness/results.sh"
+	expect_out_has " passed, 0 failed, 0 skipped"
+}
+
+ktap_main the_commands_run_and_have_manual_pages \
+	the_manual_pages_format_with_no_warning \
+	pkg_config_links_the_shared_library the_static_library_links_alone \
+	the_shared_library_exports_what_the_headers_declare \
+	the_static_library_defines_no_other_name \
+	each_header_stands_alone_in_c_and_cxx \
+	the_installed_selftests_run_without_the_tree
