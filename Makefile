@@ -11,6 +11,9 @@ override O := $(patsubst %/,%,$(O))
 ifneq ($(words $(O)),1)
 $(error O must name one folder, with no space in its path)
 endif
+ifeq ($(realpath $(O)),$(realpath .))
+$(error O must not be the source folder, whose selftests/ it would share)
+endif
 
 include lib/toolchain.mk
 include gen/Makefile

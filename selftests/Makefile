@@ -35,6 +35,8 @@ $(O)/stamps/peers: STAMP = \
 	$(call stamp_text,$(lz4_CFLAGS) $(zstd_CFLAGS) $(pfm_CFLAGS))
 
 # On bare metal, BOARD names the source file of the start-up code and the hooks.
+# Firmware SDKs export that name too, so only the command line sets it.
+BOARD :=
 HARNESS := $(call objects,selftests/harness.c \
 	$(or $(BOARD),selftests/harness_libc.c))
 

@@ -216,6 +216,25 @@ static bool pattern_turn(struct pattern_scan *scan, struct pattern_piece *piece)
 	return to != from && piece->turns < scan->most;
 }
 
+/* Keep only the start of the text for '^', and otherwise only its end. */
+static void pattern_anchor(struct pattern_scan *scan, int c)
+{
+	if (c == '^')
+		scan->accept = 1;
+	else
+		pattern_range(scan, 0, 0);
+	scan->places &= scan->accept;
+}
+
+static void pattern_begin(const struct pattern_scan *scan,
+			  struct pattern_piece *piece)
+{
+	piece->from = scan->places;
+	piece->to = 0;
+	piece->start = scan->at;
+	piece->turns = 0;
+}
+
 static int pattern_run(struct pattern_scan *scan)
 {
 	/* The whole pattern, the open groups, and the atom at hand. */
@@ -229,13 +248,11 @@ static int pattern_run(struct pattern_scan *scan)
 	for (;;) {
 		int c = *scan->at;
 
-		scan->accept = c == '^';
+		scan->accept = 0;
+		if (!c)
+			scan->places |= piece->to;
 		if (!c || c == '$' || c == '^') {
-			if (!c)
-				scan->places |= piece->to;
-			if (c != '^')
-				pattern_range(scan, 0, 0);
-			scan->places &= scan->accept;
+			pattern_anchor(scan, c);
 			if (!c)
 				break;
 			scan->at++;
@@ -251,9 +268,7 @@ static int pattern_run(struct pattern_scan *scan)
 				continue;
 		} else {
 			if (!again)
-				*++piece = (struct pattern_piece){ scan->places,
-								   0, scan->at,
-								   0 };
+				pattern_begin(scan, ++piece);
 			again = false;
 			if (c == '(') {
 				if (piece > stack + PATTERN_DEPTH_MAX)
@@ -266,6 +281,7 @@ static int pattern_run(struct pattern_scan *scan)
 			piece->to = (scan->places & scan->accept) << 1;
 		}
 
+		/* An atom or a group has ended. Out of budget, none repeats. */
 		if (!pattern_repeat(scan))
 			return PMUTAB_ESYNTAX;
 		again = pattern_turn(scan, piece) && budget >= 0;

@@ -138,6 +138,9 @@ clean_removes_only_what_make_wrote() {
 	touch "$src/build/mine"
 	build clean
 	expect_eq mine "$(ls "$src/build")"
+
+	try_make O=. clean
+	expect_err_has "must not be the source folder"
 }
 
 ktap_main a_second_make_does_nothing \
