@@ -175,7 +175,7 @@ static void profile_complain(const struct layout *layout, const char *path,
 
 	if (err == PMUTAB_ENOENT) {
 		buf_add_text(&message, "the tables have no such record: ");
-		for (; *line && *line != '\r'; line++)
+		for (; *line; line++)
 			buf_add_byte(&message,
 				     *line == '\t' ? ' ' : (uint8_t)*line);
 	} else if (err == PMUTAB_ESYNTAX) {
@@ -194,13 +194,14 @@ static bool profile_replay(struct profiler *profiler, struct pmutab *pt,
 			   const struct build_profile *profile)
 {
 	struct placement *placement = &profiler->placement;
+	size_t uses = placement->use_count;
 	struct atoms refused = { 0 };
 	struct buf line = { 0 };
 	unsigned int number = 1;
 	bool ok = true;
 
 	for (const char *at = profile->text; *at; number++) {
-		size_t size = strcspn(at, "\n"), known = refused.count;
+		size_t size = strcspn(at, "\r\n"), known = refused.count;
 		int err;
 
 		buf_cut(&line, 0);
@@ -213,8 +214,13 @@ static bool profile_replay(struct profiler *profiler, struct pmutab *pt,
 					 atom_text(&refused, (uint32_t)known),
 					 err);
 		ok &= err >= 0 || err == PMUTAB_ENOENT;
-		at += size + (at[size] != 0);
+		at += size;
+		at += *at == '\r';
+		at += *at == '\n';
 	}
+	if (placement->use_count == uses && !refused.count)
+		profiler->layout->options->report(
+			false, profile->path, 0, "the profile names no record");
 	*ARRAY_PUSH(placement->uses, placement->use_count) = PLACE_HOME;
 	atoms_free(&refused);
 	buf_free(&line);

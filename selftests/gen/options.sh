@@ -89,6 +89,11 @@ each_profile_is_read_as_text() {
 	expect_err_has 'two:2: warning: '
 	expect_err_lacks 'one:'
 	refuse --strict --profile two t
+	printf '# hot\re\rlost\r' >old-mac
+	printf '# hot\n' >blank
+	run "$PMUTAB_GEN" -o out.img --profile old-mac --profile blank t
+	expect_err_has 'old-mac:3: warning: '
+	expect_err_has 'blank: warning: the profile names no record'
 	refuse --profile missing t
 	expect_err_has 'missing: cannot read: '
 }
