@@ -87,7 +87,8 @@ static bool import_record(struct import *import, struct model *model,
 	for (unsigned int field = 0; field < MODEL_FIELDS; field++) {
 		int size = opened_field(&import->image, rec, field);
 		bool is_name = field == PMUTAB_FIELD_NAME ||
-			       (field == PMUTAB_FIELD_PMU && size);
+			       (field == PMUTAB_FIELD_PMU &&
+				(size || rec->kind != PMUTAB_GROUP));
 
 		if (!import_check(import, size) ||
 		    !import_require(import,

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: MIT
+/* An image with a forged checksum, as the input of the generator. */
+#include "../../gen/build.h"
+#include "../../gen/load.h"
+#include "../../gen/readback.h"
+#include "../../lib/core/format.h"
+#include "../gen/reading.h"
+
+static void write_forged(const char *path, const uint8_t *data, size_t size)
+{
+	int stated = pmutab_image_query(data, size, PMUTAB_IMAGE_SIZE);
+	FILE *file = fopen(path, "wb");
+	struct buf image = { 0 };
+
+	buf_add(&image, data, size);
+	if (stated >= 0) {
+		uint32_t sum = pmutab__checksum(data, (uint32_t)stated);
+
+		for (int i = 0; i < 4; i++)
+			image.data[HEADER_CHECKSUM + i] =
+				(uint8_t)(sum >> 8 * i);
+	}
+	if (!file || fwrite(image.data, 1, size, file) != size || fclose(file))
+		abort();
+	buf_free(&image);
+}
+
+static void report(bool is_error, const char *path, unsigned int line,
+		   const char *message)
+{
+	fprintf(stderr, "%d %s:%u: %s\n", is_error, path ? path : "", line,
+		message);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	const char *path = "forged.img";
+	struct load_options load = { .inputs = &path, .input_count = 1 };
+	struct build_options build = { .report = report };
+	struct buf image = { 0 };
+	struct model model;
+
+	write_forged(path, data, size);
+	diag_start(stderr, false);
+	model_init(&model);
+	load_model(&model, &load, &build.no_text);
+	if (!diag_error_count() &&
+	    !(reading_is_sound(&model) && build_image(&model, &build, &image) &&
+	      readback_check(&model, &image, build.no_text)))
+		abort();
+	buf_free(&image);
+	model_free(&model);
+	return 0;
+}
