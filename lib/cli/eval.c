@@ -7,6 +7,9 @@
 
 #include "eval.h"
 
+/* Each metric of a circle names all of it, so only the first few are told of. */
+#define CIRCLES_TOLD 5
+
 /* The facts that perf knows of a machine. */
 static const struct {
 	const char *name;
@@ -106,8 +109,9 @@ static size_t compute_sample(struct eval *eval, size_t sample)
 
 	supply_sample(&eval->supply, &eval->job->counts->samples[sample]);
 	count = report_compute(report);
-	for (size_t i = 0; !eval->job->request.nr_names && i < report->nr_rows;
-	     i++) {
+	if (eval->job->request.nr_names || !eval->supply.has_absent)
+		return count;
+	for (size_t i = 0; i < report->nr_rows; i++) {
 		if (is_placeholder(report, &report->rows[i])) {
 			report->rows[i].error = PMUTAB_EMISSING;
 			count--;
@@ -247,9 +251,11 @@ static int explain_all(struct eval *eval)
 {
 	struct report *report = &eval->report;
 	size_t loaded = eval->job->counts->nr_samples - 1, waiting = 0;
+	size_t circles = 0;
 
 	for (size_t i = 0; i < report->nr_rows; i++) {
-		if (report->rows[i].error == PMUTAB_ECYCLE)
+		if (report->rows[i].error == PMUTAB_ECYCLE &&
+		    circles++ < CIRCLES_TOLD)
 			report_explain(report, &report->rows[i]);
 		waiting += eval->tallies[i].lacks_only_facts;
 	}

@@ -172,6 +172,7 @@ static void supply_input(struct supply *supply, struct supply_input *input,
 	struct supply_sum sum = add_matches(supply, input);
 	uint32_t kind = input->info.kind;
 
+	supply->has_absent |= kind == PMUTAB_INPUT_HAS_EVENT && !sum.has_event;
 	if (kind == PMUTAB_INPUT_HAS_EVENT)
 		pmutab_input_set(set, input->id, sum.has_event);
 	else if (kind == PMUTAB_INPUT_SOURCE_COUNT && input->user_sources != 0)
@@ -199,6 +200,7 @@ void supply_sample(struct supply *supply, const struct counts_sample *sample)
 			 count->value != event->count->value && !event->rival)
 			event->rival = count;
 	}
+	supply->has_absent = false;
 	for (size_t i = 0; i < supply->nr_inputs; i++)
 		supply_input(supply, &supply->inputs[i],
 			     supply->durations[sample->interval]);

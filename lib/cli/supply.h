@@ -60,6 +60,7 @@ struct supply {
 	size_t nr_inputs;
 	double *durations; /* of each interval in ns, or 0 */
 	int status; /* CLI_FAILED once a count has been refused */
+	bool has_absent; /* whether a has_event() is 0 in the sample at hand */
 	bool told_of_user;
 	bool told_of_rival;
 };

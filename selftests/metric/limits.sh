@@ -48,6 +48,8 @@ a_long_circle_is_named_whole() {
 	chain eval --counts c m7
 	expect_refusal 'm7 -> m6 -> m5 -> m4 -> m3 -> m2 -> m1 -> m0 -> m1000 -> m999'
 	expect_err_has 'm9 -> m8 -> m7'
+	chain eval --counts c
+	expect_eq 5 "$(grep -c circle "$ERR")"
 }
 
 a_long_line_is_refused() {
