@@ -35,8 +35,12 @@ the_stripped_binary_is_6200_kb_smaller() {
 
 perf_test_passes_where_stock_does() {
 	need_perf stock ours
+	# A test that has parts can be chosen only by its number.
+	number=$("$results/perf-stock" test list 2>&1 |
+		sed -n "s/^ *\([0-9]*\): $*\$/\1/p")
+	[ -n "$number" ] || fail 'perf has no such test'
 	for build in stock ours; do
-		"$results/perf-$build" test "$*" 2>&1 |
+		"$results/perf-$build" test "$number" 2>&1 |
 			grep -E ': (Ok|Skip|FAILED)' >"$build"
 	done
 	sed 's/  */ /g' ours
@@ -80,7 +84,7 @@ a_system_pmu_lists_the_same() {
 	echo 42 >"$pmu/type"
 	echo config:0-7 >"$pmu/format/event"
 	echo i.MX8MM >"$pmu/identifier"
-	export SYSFS_PATH="$PWD/sys" PERF_CPUID=unknown
+	export SYSFS_PATH="$PWD/sys" PERF_CPUID=Nobody-0-0-0
 	both_perfs list -j
 	expect_same stock ours
 	grep -q '"EventName": "imx8mm_ddr' ours
@@ -105,19 +109,22 @@ the_interface_keeps_its_contracts() {
 
 # Bring the stock build's records into line with three rules of ours.
 apply_known_differences() {
-	awk -F '\t' '
-	function known(what) { print "known difference: " what ": " $2 >"known" }
-	$3 == "flags" {
-		repeated = $1 == pmu && $2 == name
-		pmu = $1
-		name = $2
-		if (repeated)
-			known("a second metric of one name is dropped")
-	}
+	# Which of two such metrics came first in the JSON does not show here, so
+	# ours must be made of stock's lines, and is then left out like them.
+	awk -F '\t' '$3 == "flags" { if ($1 FS $2 == last) print last FS }
+	{ last = $1 FS $2 }' stock | sort -u >repeated
+	awk '{ print "known difference: only the first metric is kept of", $2 }' \
+		repeated >known
+	grep -F -f repeated stock >candidates || :
+	expect_eq "$(grep -F -f repeated ours | grep -vxF -f candidates)" ''
+	grep -vF -f repeated ours >kept
+	mv kept ours
+
+	grep -vF -f repeated stock | awk -F '\t' '
 	$3 == "event" && sub(/,ldlat=None$/, "") {
-		known("an MSRIndex without a value gives no term")
-	}
-	!repeated' stock >edited
+		print "known difference: an MSRIndex without a value gives no",
+		      "term: " $2 >>"known"
+	} 1' >edited
 
 	# Such a text is the short one of the standard event, word for word.
 	diff edited ours | sed -n 's/^< .*\t\(.*\)\tlong_desc\t/\1 /p' >texts
@@ -131,7 +138,7 @@ apply_known_differences() {
 		sed -f lines edited >shorter
 		mv shorter edited
 	done <texts
-	[ ! -f known ] || sort -u known
+	sort -u known
 	mv edited stock
 }
 
