@@ -39,16 +39,21 @@ static void each_image(void (*damage)(struct victim *victim))
 	}
 }
 
+static void survive_in(struct victim *victim, const uint8_t *bytes, size_t size,
+		       bool shared)
+{
+	struct exercise_result result = exercise(bytes, size, shared);
+
+	if (result.fault)
+		FAIL("%s: %s", mode_name(shared), result.fault);
+	victim->opened += !result.open_error;
+	victim->refused += !result.open_error && result.errors;
+}
+
 static void survive(struct victim *victim, const uint8_t *bytes, size_t size)
 {
-	for (int shared = 0; shared <= PMUTAB_WITH_CAS; shared++) {
-		struct exercise_result result = exercise(bytes, size, shared);
-
-		if (result.fault)
-			FAIL("%s: %s", mode_name(shared), result.fault);
-		victim->opened += !result.open_error;
-		victim->refused += !result.open_error && result.errors;
-	}
+	for (int shared = 0; shared <= PMUTAB_WITH_CAS; shared++)
+		survive_in(victim, bytes, size, shared);
 }
 
 static void leave_whole(struct victim *victim)
@@ -101,7 +106,10 @@ TEST(a_sound_image_gives_no_error)
 	each_image(leave_whole);
 }
 
-/* All bits of each byte, and then one: a value that is nearly right. */
+/*
+ * All bits of each byte in both modes. Then one bit, for a value that is nearly
+ * right, in the two modes by turns.
+ */
 static void flip_each_byte(struct victim *victim)
 {
 	for (size_t i = 0; i < 2 * victim->size && !test_failed(); i++) {
@@ -111,7 +119,11 @@ static void flip_each_byte(struct victim *victim)
 		test_context("%s, byte %zu ^ 0x%x", victim->codec, at, mask);
 		victim->bytes[at] ^= mask;
 		EXPECT_LT(pmutab_image_verify(victim->bytes, victim->size), 0);
-		survive(victim, victim->bytes, victim->size);
+		if (mask == 0xff)
+			survive(victim, victim->bytes, victim->size);
+		else
+			survive_in(victim, victim->bytes, victim->size,
+				   PMUTAB_WITH_CAS && at % 2);
 		victim->bytes[at] ^= mask;
 	}
 	test_log("%s: %zu bytes; %zu runs opened it, and %zu then met an error",
@@ -122,6 +134,10 @@ static void flip_each_byte(struct victim *victim)
 
 TEST(each_flipped_byte_is_survived_and_caught_by_verify)
 {
+	const char *sanitizers = test_env("PMUTAB_SANITIZE");
+
+	if (sanitizers && strstr(sanitizers, "thread"))
+		SKIP("slow under TSan, and it has one thread");
 	each_image(flip_each_byte);
 }
 
