@@ -30,7 +30,9 @@ static void round_trip(const struct model *model, uint64_t seed,
 	options.anneal_steps = seed % 3 * 10;
 	if (!test_failed() && EXPECT_TRUE(build_image(model, &options, &image)))
 		oracle_check_image(&image, model, options.no_text);
-	if (!EXPECT_EQ(0, sample_reports.errors + sample_reports.warnings))
+	/* The one thing to warn of is a trace that came out empty. */
+	if (!EXPECT_EQ(0, sample_reports.errors) ||
+	    !EXPECT_EQ(trace.size == 0, sample_reports.warnings))
 		test_log("%s", sample_reports.message);
 	buf_free(&image);
 	buf_free(&trace);
