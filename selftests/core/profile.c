@@ -151,15 +151,15 @@ TEST(a_lost_name_is_a_warning_and_a_bad_line_an_error)
 	struct model model;
 
 	sample_random(&model, 8, 10);
-	EXPECT_TRUE(build_with(&model, "# hot\n*\nno_such_name\n", &image));
+	EXPECT_TRUE(build_with(&model, "# hot\r\n*\rno_such_name\n", &image));
 	EXPECT_EQ(1, sample_reports.warnings);
 	EXPECT_EQ(3, sample_reports.line);
 	EXPECT_CONTAINS(sample_reports.message, "no_such_name");
 	buf_free(&image);
 
-	/* With these line ends, it is all one comment. */
-	EXPECT_TRUE(build_with(&model, "# hot\r*\r", &image));
+	EXPECT_TRUE(build_with(&model, "# hot\n", &image));
 	EXPECT_EQ(1, sample_reports.warnings);
+	EXPECT_CONTAINS(sample_reports.message, "names no record");
 	buf_free(&image);
 
 	EXPECT_FALSE(build_with(&model, "\ncounter\t*\t*\ta\n", &image));
