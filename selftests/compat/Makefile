@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: MIT
-PROGS := stored
-SCRIPTS := dump.sh
+PROGS := stored pins
+SCRIPTS := dump.sh names.sh
