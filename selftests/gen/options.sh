@@ -88,7 +88,9 @@ each_profile_is_read_as_text() {
 	expect_status 0
 	expect_err_has 'two:2: warning: '
 	expect_err_lacks 'one:'
-	refuse --strict --profile two t
+	printf '# hot\re\rlost\r' >old-mac
+	refuse --strict --profile old-mac t
+	expect_err_has 'old-mac:3: '
 	printf '# hot\re\rlost\r' >old-mac
 	printf '# hot\n' >blank
 	run "$PMUTAB_GEN" -o out.img --profile old-mac --profile blank t
