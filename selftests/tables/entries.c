@@ -7,6 +7,8 @@
 
 #include "walk.h"
 
+#define STEM_SIZE 5
+
 static void check_one_line(const struct pmutab_table *table,
 			   const struct pmutab_record *rec)
 {
@@ -76,18 +78,52 @@ TEST(every_event_fits_the_formats_of_its_table)
 static struct pmutab vendors;
 static unsigned int in_same_table, in_any_table;
 
-/* Whether two texts have the same letters and digits, in any case. */
+/* Take the next word from @at, in lower case and cut to a rough stem. */
+static bool next_stem(const char **at, char stem[STEM_SIZE])
+{
+	size_t length = 0;
+
+	while (**at && !isalnum((unsigned char)**at))
+		++*at;
+	for (; isalnum((unsigned char)**at); ++*at)
+		if (length < STEM_SIZE - 1)
+			stem[length++] = (char)tolower((unsigned char)**at);
+	stem[length] = '\0';
+	return length;
+}
+
+static bool has_stem(const char *text, const char *wanted)
+{
+	char stem[STEM_SIZE];
+
+	while (next_stem(&text, stem))
+		if (!strcmp(stem, wanted))
+			return true;
+	return false;
+}
+
+static bool has_all_words(const char *text, const char *words)
+{
+	static const char filler[] = "a an count number of that the";
+	char stem[STEM_SIZE];
+
+	while (next_stem(&words, stem))
+		if (!has_stem(filler, stem) && !has_stem(text, stem))
+			return false;
+	return true;
+}
+
+/* Whether two texts differ only in order, endings and filler. */
 static bool same_words(const char *a, const char *b)
 {
-	for (;; a++, b++) {
-		while (*a && !isalnum((unsigned char)*a))
-			a++;
-		while (*b && !isalnum((unsigned char)*b))
-			b++;
-		if (!*a ||
-		    tolower((unsigned char)*a) != tolower((unsigned char)*b))
-			return !*a && !*b;
-	}
+	return has_all_words(a, b) && has_all_words(b, a);
+}
+
+TEST(a_light_rewording_is_noticed)
+{
+	EXPECT_TRUE(same_words("Cache reads that miss", "cache miss, read"));
+	EXPECT_TRUE(same_words("Bus cycles", "The number of bus cycles."));
+	EXPECT_FALSE(same_words("Cache lines filled", "Cache refill"));
 }
 
 static void check_own_words(const struct pmutab_record *ours,
@@ -170,4 +206,5 @@ TEST(vendors_have_the_same_encodings_and_other_words)
 
 TEST_MAIN(everything_is_described_in_one_line, only_aliases_share_a_code,
 	  every_event_fits_the_formats_of_its_table,
+	  a_light_rewording_is_noticed,
 	  vendors_have_the_same_encodings_and_other_words)

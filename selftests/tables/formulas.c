@@ -125,7 +125,39 @@ TEST(every_cpu_has_its_own_ipc)
 	each_table(check_ipc);
 }
 
+static void check_allowed(const struct pmutab_table *table)
+{
+	static const struct {
+		const char *event, *metric;
+	} allows[] = {
+		{ "br_mis_pred", "branch_miss_rate" },
+		{ "br_mis_pred_retired", "branch_mpki" },
+		{ "l1d_cache_refill", "l1d_cache_mpki" },
+		{ "l1i_cache_refill", "l1i_cache_mpki" },
+		{ "l2d_cache_refill", "l2_cache_mpki" },
+		{ "l3d_cache_refill", "l3_cache_mpki" },
+		{ "ll_cache_miss_rd", "ll_cache_mpki" },
+		{ "l1d_tlb_refill", "dtlb_mpki" },
+		{ "l1i_tlb_refill", "itlb_mpki" },
+		{ "l2d_tlb_refill", "l2_tlb_mpki" },
+		{ "stall_frontend", "frontend_stall_share" },
+		{ "stall_backend", "backend_stall_share" },
+		{ "stall_backend_mem", "memory_stall_share" },
+	};
+
+	for (size_t i = 0; i < sizeof(allows) / sizeof(allows[0]); i++)
+		if (has_own(table, PMUTAB_EVENT, allows[i].event) &&
+		    !has_own(table, PMUTAB_METRIC, allows[i].metric))
+			FAIL("add the metric %s", allows[i].metric);
+}
+
+TEST(an_arm_core_has_the_metrics_that_its_events_allow)
+{
+	each_table(check_allowed);
+}
+
 TEST_MAIN(every_name_in_every_formula_resolves,
 	  a_name_that_the_core_lacks_is_noticed,
 	  every_metric_is_in_a_described_group, no_group_is_empty,
-	  every_cpu_has_its_own_ipc)
+	  every_cpu_has_its_own_ipc,
+	  an_arm_core_has_the_metrics_that_its_events_allow)

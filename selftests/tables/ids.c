@@ -16,6 +16,10 @@ static const struct cpu {
 	{ "arm", "0x411fd221", "arm/cortex-m55" },
 	{ "arm", "0x410FD232", "arm/cortex-m85" },
 	{ "arm", "0x413fc082", "arm/armv7" },
+	{ "arm", "0x411fc153", "arm/armv7" }, /* Cortex-R5 */
+	{ "arm", "0x00000000420f00f3", "arm/armv7" }, /* Brahma B15 */
+	{ "arm", "0x00000000511f06f0", "arm/armv7" }, /* Krait */
+	{ "arm", "0x00000000512f0011", NULL }, /* Oryon */
 	{ "arm", "0x00000000410fd034", NULL },
 	{ "arm", "0x410fc241", NULL },
 	{ "arm", "0x410fd213", NULL },
@@ -30,6 +34,11 @@ static const struct cpu {
 	{ "arm64", "0x00000000413fd0c1", "arm64/arm/neoverse-n1" },
 	{ "arm64", "0x00000000610f0220", "arm64/pmuv3" },
 	{ "arm64", "0x410fd4f1", "arm64/pmuv3" },
+	{ "arm64", "410FD4F1", "arm64/pmuv3" },
+	{ "arm64", "0x510fc001", "arm64/pmuv3" }, /* Falkor */
+	{ "arm64", "0x00000000000f0510", "arm64/pmuv3" }, /* QEMU's "max" */
+	{ "arm64", "0x00000000410fb767", NULL }, /* ARM1176 */
+	{ "arm64", "0x00000000410f9265", NULL }, /* ARM926 */
 	{ "nds32", "0x0", "nds32/n13" },
 	{ "powerpc", "0x004e1202", "powerpc/power9" },
 	{ "powerpc", "0x00800200", "powerpc/power10" },
@@ -97,6 +106,10 @@ TEST(a_fallback_takes_no_id_of_another_architecture)
 
 	ASSERT_TRUE(open_bundled(&pt));
 	check_match(&pt, NULL, "0x004b0201", NULL); /* POWER8 */
+	check_match(&pt, NULL, "0x003f0201", NULL); /* POWER7 */
+	check_match(&pt, NULL, "0x00ffffff", NULL); /* POWER's "compat" */
+	check_match(&pt, NULL, "0x630fd240", NULL); /* Cortex-M52 */
+	check_match(&pt, NULL, "0x511f06f0", "arm/armv7"); /* Krait */
 	check_match(&pt, NULL, "0x410fc241", NULL); /* Cortex-M4 */
 	check_match(&pt, NULL, "0x410fd213", NULL); /* Cortex-M33 */
 	check_match(&pt, NULL, "0x413fc082", "arm/armv7"); /* Cortex-A8 */

@@ -17,7 +17,8 @@ the_tree_passes_strict_in_silence() {
 # With the common and test tables, and all descriptions.
 a_core_fits_in_6_kib() {
 	need_build
-	"$PMUTAB_GEN" --arch "$1" --model "$2" -o core.img "$tree"
+	"$PMUTAB_GEN" --arch "$1" --model "$2" ${3:+--block-size "$3"} \
+		-o core.img "$tree"
 	run "$PMUTAB" --image core.img --table "$1/$2" show inst_retired
 	expect_out_has "Instructions retired"
 	size=$(wc -c <core.img)
@@ -59,6 +60,8 @@ the_manual_adds_a_core() {
 
 ktap_main the_tree_passes_strict_in_silence \
 	"a_core_fits_in_6_kib arm64 arm/cortex-a53" \
+	"a_core_fits_in_6_kib arm64 arm/cortex-a53 1024" \
 	"a_core_fits_in_6_kib arm cortex-m55" \
+	"a_core_fits_in_6_kib arm cortex-m55 1024" \
 	a_fallback_says_that_it_is_one \
 	the_manual_adds_a_core

@@ -40,9 +40,17 @@ cortex_m55_uses_retired_branches() {
 
 cortex_a9_uses_renamed_instructions() {
 	given arm/cortex-a9 cpu_cycles=800 inst_out_of_rename_stage=1000 \
-		issue_stage_no_inst=300 issue_stage_empty=100
+		issue_stage_no_inst=300 issue_stage_empty=100 itlb_alloc=2 \
+		dtlb_alloc=5
+	expect_metric l2_tlb_mpki 7
 	expect_metric ipc 1.25
 	expect_metric frontend_stall_share 0.125
+	expect_metric backend_stall_share 0.25
+}
+
+cortex_a53_adds_up_its_back_end() {
+	given arm64/arm/cortex-a53 cpu_cycles=128 ld_dep_stall=1 st_dep_stall=2 \
+		agu_dep_stall=4 simd_dep_stall=8 other_interlock_stall=17
 	expect_metric backend_stall_share 0.25
 }
 
@@ -72,6 +80,7 @@ smi_cycles_are_0_without_an_smi() {
 ktap_main common_takes_either_clock \
 	cortex_m55_uses_retired_branches \
 	cortex_a9_uses_renamed_instructions \
+	cortex_a53_adds_up_its_back_end \
 	zen_shares_are_of_the_dispatch_width \
 	s390_metrics_find_the_counter_facility \
 	smi_cycles_are_0_without_an_smi
