@@ -65,6 +65,23 @@ jevents_compress_is() {
 	expect_same expected got
 }
 
+jevents_profile_moves_records_and_changes_none() {
+	need_perf ours
+	PMUTAB_TRACE=$PWD/all "$PERF_WORK/walker-ours" cpu "$skylake" >expected
+	awk 'NR % 97 == 0 && !/^#/' all >hot.trace
+	image=$objects/pmu-events/pmutab/out/image.c
+	rebuild JEVENTS_MODEL=skylake JEVENTS_PROFILE="$PWD/hot.trace"
+	./walker cpu "$skylake" >got
+	expect_same expected got
+
+	cp "$image" profiled.c
+	: >hot.trace
+	rebuild JEVENTS_MODEL=skylake JEVENTS_PROFILE="$PWD/hot.trace"
+	if cmp -s "$image" profiled.c; then
+		fail 'the image does not follow the trace'
+	fi
+}
+
 a_wrong_knob_stops_the_build() {
 	need_perf ours
 	perf_make "$objects" JEVENTS_MODEL=skylak "$objects/libpmu-events.a"
@@ -104,6 +121,7 @@ ktap_main by_default_every_architecture_is_in_and_nothing_is_remade \
 	no_jevents_leaves_the_test_tables 'jevents_compress_is none 0' \
 	'jevents_compress_is lz4 1' 'jevents_compress_is dense 2' \
 	'jevents_compress_is zlib 2' 'jevents_compress_is lzma 2' \
-	'jevents_compress_is zstd 2' a_wrong_knob_stops_the_build \
+	'jevents_compress_is zstd 2' \
+	jevents_profile_moves_records_and_changes_none a_wrong_knob_stops_the_build \
 	a_json_file_that_comes_or_goes_is_noticed \
 	the_tables_cross_compile_for_aarch64
