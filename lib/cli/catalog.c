@@ -7,7 +7,6 @@
 
 #include "catalog.h"
 
-#define ANY_CORE "default_core"
 #define KERNEL_TOPIC "named by the kernel"
 
 struct loader {
@@ -29,7 +28,7 @@ static struct catalog_entry *new_entry(struct catalog *catalog)
 static const char *pmu_of(const struct loader *l,
 			  const struct pmutab_record *rec)
 {
-	if (l->catalog->nr_tables < 2 || strcmp(rec->pmu, ANY_CORE))
+	if (l->catalog->nr_tables < 2 || strcmp(rec->pmu, CLI_ANY_CORE))
 		return rec->pmu;
 	for (size_t i = 0; i < l->nr_pmus; i++)
 		if (l->pmus[i]->table && l->pmus[i]->table->index == rec->table)
@@ -283,22 +282,12 @@ void catalog_free(struct catalog *catalog)
 
 bool catalog_on_any_core(const struct catalog_entry *entry)
 {
-	return !strcmp(entry->pmu, ANY_CORE);
+	return !strcmp(entry->pmu, CLI_ANY_CORE);
 }
 
 bool catalog_on_pmu(const struct catalog_entry *entry, const char *pmu)
 {
-	static const char uncore[] = "uncore_";
-	const char *own = entry->pmu;
-	size_t len;
-
 	if (catalog_on_any_core(entry) && !strcasecmp(pmu, "cpu"))
 		return true;
-	if (!strncmp(own, uncore, strlen(uncore)) &&
-	    strncasecmp(pmu, uncore, strlen(uncore)))
-		own += strlen(uncore);
-	/* The number of a box may follow. */
-	len = strlen(own);
-	return len && !strncasecmp(own, pmu, len) &&
-	       !pmu[len + strspn(pmu + len, "_0123456789")];
+	return *entry->pmu && cli_pmu_matches(entry->pmu, pmu);
 }

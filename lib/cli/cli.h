@@ -29,6 +29,9 @@
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #endif
 
+/* The PMU of the records that name none. */
+#define CLI_ANY_CORE "default_core"
+
 /* The exit statuses. */
 enum cli_status {
 	CLI_OK = 0,
@@ -155,6 +158,9 @@ void *cli_resize(void *array, size_t count, size_t size);
 void *cli_grow(void *array, size_t count, size_t size);
 char *cli_strdup(const char *text);
 char *cli_format(const char *fmt, ...) CLI_PRINTF(1, 2);
+char *cli_lower(const char *text); /* a copy in lower case */
+/* Add @item to *@list, which starts as NULL, with @between before all but one. */
+void cli_append(char **list, const char *between, const char *item);
 /* A stream into memory. *@text, for free(), is set once it is closed. */
 FILE *cli_memory_open(char **text, size_t *size);
 void cli_memory_close(FILE *stream);

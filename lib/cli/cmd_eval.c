@@ -82,16 +82,13 @@ static int read_options(const struct cli *cli, struct eval_job *job)
 
 static int read_counts(const char *path, struct counts *counts)
 {
-	FILE *in;
-	int status;
+	struct cli_lines lines;
+	int status = cli_lines_open(&lines, path);
 
-	if (!strcmp(path, "-"))
-		return counts_read(counts, stdin, "standard input");
-	in = fopen(path, "rb");
-	if (!in)
-		return cli_fail(PMUTAB_ESYSTEM, "cannot open %s", path);
-	status = counts_read(counts, in, path);
-	fclose(in);
+	if (status)
+		return status;
+	status = counts_read(counts, &lines);
+	cli_lines_close(&lines);
 	return status;
 }
 

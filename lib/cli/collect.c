@@ -17,8 +17,8 @@ static const char *const cpu_archs[] = { "x86/", "powerpc/", "riscv/",
 
 /* The PMUs whose events can be counted for one process. */
 static const char *const task_pmus[] = {
-	"",	   "default_core", "cpu",  "cpu_core", "cpu_atom",
-	"cpum_cf", "software",	   "tool", "msr",
+	"",	   CLI_ANY_CORE, "cpu",	 "cpu_core", "cpu_atom",
+	"cpum_cf", "software",	 "tool", "msr",
 };
 
 struct collection {
@@ -54,13 +54,13 @@ static char *merge_terms(const char *encoding, const char *own)
 					encoding);
 
 		if (!has_term(own, term, name) && !has_term(term, "period", 6))
-			report_append(&terms, ",", term);
+			cli_append(&terms, ",", term);
 		encoding += strlen(term);
 		encoding += *encoding == ',';
 		free(term);
 	}
 	if (*own || !terms)
-		report_append(&terms, ",", own);
+		cli_append(&terms, ",", own);
 	return terms;
 }
 
@@ -80,7 +80,7 @@ static char *raw_event(const struct collection *all, const char *pmu,
 	unsigned long long code;
 	char *end;
 
-	if (strcmp(pmu, "default_core"))
+	if (strcmp(pmu, CLI_ANY_CORE))
 		return cli_format("%s/%s,name=%s/%s", pmu, terms, label,
 				  modifiers);
 	if (!is_named_cpu(all->table) && !strncmp(terms, "event=", skip)) {
@@ -117,7 +117,7 @@ static int table_event(const struct collection *all,
 				 : spelling_label(input);
 	/* The formula may pick out one box, or one of Arm's kinds of core. */
 	if (!input->pmu && *spelling->pmu &&
-	    (!strcmp(rec->pmu, "default_core") ||
+	    (!strcmp(rec->pmu, CLI_ANY_CORE) ||
 	     !strstr(rec->pmu, spelling->pmu)))
 		pmu = cli_format("%.*s", (int)strcspn(input->name, "/"),
 				 input->name);
@@ -166,7 +166,7 @@ static void place_event(struct collection *all, const struct spelling *spelling,
 	     !strcmp(spelling->event, "slots"))) {
 		all->slots = event;
 	} else if (is_big_core && !strncmp(spelling->event, "topdown-", 8)) {
-		report_append(&all->topdown, ",", event);
+		cli_append(&all->topdown, ",", event);
 		if (!strcmp(spelling->pmu, "cpu_core"))
 			all->topdown_pmu = "cpu_core";
 		free(event);
@@ -213,7 +213,7 @@ static char *join_events(const struct collection *all)
 	else if (all->slots)
 		list = cli_strdup(all->slots);
 	for (size_t i = 0; i < all->count; i++)
-		report_append(&list, ",", all->events[i]);
+		cli_append(&list, ",", all->events[i]);
 	return list;
 }
 
@@ -228,7 +228,7 @@ static char *write_command(const struct collection *all)
 		quote = strchr(at, '\'');
 		if (quote)
 			*quote++ = '\0';
-		report_append(&quoted, "'\\''", at);
+		cli_append(&quoted, "'\\''", at);
 	}
 	command = cli_format(
 		"perf stat -e '%s'%s -x ';' -o counts.csv -- COMMAND", quoted,

@@ -8,16 +8,6 @@
 /* So many faulty lines are reported before the file is given up. */
 #define COUNTS_FAULTS_MAX 10
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-struct counts_reader {
-	struct counts *counts;
-	FILE *in;
-	uint32_t number; /* of the line */
-	const char *fatal; /* why reading cannot go on */
-	char text[COUNTS_LINE_MAX + 1];
-};
-
 static uint32_t *find_slot(const struct counts_names *set, const char *name)
 {
 	uint32_t hash = 2166136261u;
@@ -81,45 +71,15 @@ static struct counts_sample *find_sample(struct counts *counts,
 	return &counts->samples[index];
 }
 
-static void add_count(struct counts_reader *reader, struct counts_line *line)
+static void add_count(struct counts *counts, struct counts_line *line)
 {
-	struct counts *counts = reader->counts;
 	struct counts_sample *sample = find_sample(counts, line);
 
-	line->count.line = reader->number;
 	line->count.unit = number_name(&counts->units, line->unit);
 	line->count.event = number_name(&counts->events, line->event);
-	if (counts->events.count > COUNTS_EVENTS_MAX)
-		reader->fatal = "the file has more than 16384 different events";
 	sample->counts = cli_grow(sample->counts, sample->nr_counts,
 				  sizeof(line->count));
 	sample->counts[sample->nr_counts++] = line->count;
-}
-
-/* Read up to LF, CRLF or CR. Gives false at the end, or with a fatal fault. */
-static bool read_line(struct counts_reader *reader)
-{
-	size_t length = 0;
-	int c = getc(reader->in);
-
-	if (c == EOF)
-		return false;
-	if (++reader->number > COUNTS_LINES_MAX)
-		reader->fatal = "the file has more than 4000000 lines";
-	for (; c != EOF && c != '\n' && c != '\r'; c = getc(reader->in)) {
-		if (length == COUNTS_LINE_MAX)
-			reader->fatal = "the line is longer than 4095 bytes";
-		else if (!c || (c >= 0xfe && !length))
-			reader->fatal =
-				"this is UTF-16 or binary data: save the counts as UTF-8 text";
-		if (reader->fatal)
-			break;
-		reader->text[length++] = (char)c;
-	}
-	reader->text[length] = '\0';
-	if (c == '\r' && (c = getc(reader->in)) != '\n' && c != EOF)
-		ungetc(c, reader->in);
-	return !reader->fatal;
 }
 
 /* What a page or a spreadsheet puts for a space is one. */
@@ -140,49 +100,51 @@ static bool is_comment(const char *text)
 	       !text[length + 1] || !strchr(",;|\t", text[length + 1]);
 }
 
-static int take_line(struct counts_reader *reader)
+static int take_line(struct counts *counts, struct cli_lines *lines)
 {
 	struct counts_line line = { .interval = "", .unit = "" };
-	char *text = reader->text, *start;
+	char *text = lines->text, *start;
 
-	/* Files that were joined have a mark in the middle too. */
-	if (!strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-		text += strlen(BYTE_ORDER_MARK);
 	plain_spaces(text);
 	start = text + strspn(text, " \t");
 	if (!*start || is_comment(start))
 		return CLI_OK;
 
+	line.count.line = (uint32_t)lines->number;
 	line.count.sources = 1;
 	if (*start == '{' ? !counts_parse_json(&line, start)
 			  : !counts_parse_text(&line, text))
-		return cli_error("%s:%lu: %s", reader->counts->path,
-				 (unsigned long)reader->number, line.cause);
+		return cli_error("%s:%zu: %s", lines->path, lines->number,
+				 line.cause);
 	if (line.event)
-		add_count(reader, &line);
+		add_count(counts, &line);
 	return CLI_OK;
 }
 
-int counts_read(struct counts *counts, FILE *in, const char *path)
+int counts_read(struct counts *counts, struct cli_lines *lines)
 {
-	struct counts_reader reader = { .counts = counts, .in = in };
 	unsigned int faults = 0;
 
-	*counts = (struct counts){ .path = path };
-	while (!reader.fatal && read_line(&reader))
-		if (take_line(&reader) && ++faults == COUNTS_FAULTS_MAX)
-			reader.fatal = "too many faults: the rest is not read";
-	if (ferror(in))
-		return cli_fail(PMUTAB_ESYSTEM, "cannot read %s", path);
-	if (reader.fatal)
-		return cli_error("%s:%lu: %s", path,
-				 (unsigned long)reader.number, reader.fatal);
-	if (faults)
+	*counts = (struct counts){ .path = lines->path };
+	while (cli_lines_next(lines)) {
+		if (lines->number > COUNTS_LINES_MAX)
+			cli_lines_fail(lines,
+				       "the file has more than 4000000 lines");
+		else if (take_line(counts, lines) &&
+			 ++faults == COUNTS_FAULTS_MAX)
+			cli_lines_fail(lines,
+				       "too many faults: the rest is not read");
+		else if (counts->events.count > COUNTS_EVENTS_MAX)
+			cli_lines_fail(
+				lines,
+				"the file has more than 16384 different events");
+	}
+	if (lines->status || faults)
 		return CLI_FAILED;
 	if (!counts->nr_samples)
 		return cli_error(
 			"%s holds no counts; perf stat writes them to standard error, or with -o to a file",
-			path);
+			lines->path);
 	return CLI_OK;
 }
 

@@ -3,9 +3,8 @@
 #ifndef PMUTAB_CLI_COUNTS_H
 #define PMUTAB_CLI_COUNTS_H
 
-#include "cli.h"
+#include "lines.h"
 
-#define COUNTS_LINE_MAX 4095 /* bytes */
 #define COUNTS_EVENTS_MAX 16384 /* distinct spellings */
 #define COUNTS_LINES_MAX 4000000
 
@@ -52,8 +51,8 @@ struct counts {
 	struct counts_names sample_keys;
 };
 
-/* counts.c. @path is for messages. Free the counts also after a failure. */
-int counts_read(struct counts *counts, FILE *in, const char *path);
+/* counts.c. Free the counts also after a failure. */
+int counts_read(struct counts *counts, struct cli_lines *lines);
 void counts_free(struct counts *counts);
 
 /* One line, taken apart. Its strings lie in the line, or in itself. */

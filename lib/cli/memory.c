@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Allocation that never returns empty-handed. */
 #define _POSIX_C_SOURCE 200809L
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,6 +66,24 @@ char *cli_format(const char *fmt, ...)
 	text = cli_vformat(fmt, args);
 	va_end(args);
 	return text;
+}
+
+void cli_append(char **list, const char *between, const char *item)
+{
+	char *longer = *list ? cli_format("%s%s%s", *list, between, item)
+			     : cli_strdup(item);
+
+	free(*list);
+	*list = longer;
+}
+
+char *cli_lower(const char *text)
+{
+	char *copy = cli_strdup(text);
+
+	for (char *c = copy; *c; c++)
+		*c = (char)tolower((unsigned char)*c);
+	return copy;
 }
 
 FILE *cli_memory_open(char **text, size_t *size)

@@ -91,19 +91,10 @@ bool cli_contains(const char *text, const char *part)
 	return true;
 }
 
-static char *lower_case_copy(const char *text)
-{
-	char *copy = cli_strdup(text);
-
-	for (char *c = copy; *c; c++)
-		*c = (char)tolower((unsigned char)*c);
-	return copy;
-}
-
 bool cli_glob_matches(const char *glob, const char *text)
 {
-	char *lower_glob = lower_case_copy(glob);
-	char *lower_text = lower_case_copy(text);
+	char *lower_glob = cli_lower(glob);
+	char *lower_text = cli_lower(text);
 	bool matches = !fnmatch(lower_glob, lower_text, 0);
 
 	free(lower_glob);
@@ -116,4 +107,41 @@ int cli_compare_names(const char *a, const char *b)
 	int order = strcasecmp(a, b);
 
 	return order ? order : strcmp(a, b);
+}
+
+const char *cli_short_pmu(const char *pmu)
+{
+	return strncasecmp(pmu, "uncore_", strlen("uncore_"))
+		       ? pmu
+		       : pmu + strlen("uncore_");
+}
+
+bool cli_pmu_matches(const char *wanted, const char *pmu)
+{
+	size_t length;
+
+	wanted = cli_short_pmu(wanted);
+	pmu = cli_short_pmu(pmu);
+	if (!strcasecmp(wanted, pmu))
+		return true;
+	/* "hisi_sccl,ddrc" is for "hisi_sccl1_ddrc2". */
+	for (;; wanted += length + 1) {
+		length = strcspn(wanted, ",");
+		if (strncasecmp(wanted, pmu, length))
+			return false;
+		pmu += length;
+		if (!wanted[length])
+			break;
+		pmu += strspn(pmu, "0123456789");
+		pmu += *pmu == '_';
+	}
+	/* A box of "cha_1" is not "cha_10". */
+	if (*pmu == '_')
+		pmu++;
+	else if (length && isdigit((unsigned char)wanted[length - 1]))
+		return false;
+	length = strlen(pmu);
+	return length && (strspn(pmu, "0123456789") == length ||
+			  (length > 2 &&
+			   strspn(pmu, "0123456789abcdefABCDEF") == length));
 }

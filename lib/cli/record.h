@@ -33,10 +33,14 @@ bool cli_is_set(const char *flag);
 /* Step through "A;B": copy the next name of *@list, if there is one. */
 bool cli_next_group(const char **list, char name[PMUTAB_NAME_MAX + 1]);
 
-/* These three disregard case. */
+/* These disregard case. */
 bool cli_contains(const char *text, const char *part);
 bool cli_glob_matches(const char *glob, const char *text);
 /* Alphabetical order, in which "A" still differs from "a". */
 int cli_compare_names(const char *a, const char *b);
+/* The name without "uncore_", which users may leave out. */
+const char *cli_short_pmu(const char *pmu);
+/* Whether @pmu is @wanted or one of its numbered boxes, by the names alone. */
+bool cli_pmu_matches(const char *wanted, const char *pmu);
 
 #endif /* PMUTAB_CLI_RECORD_H */

@@ -203,15 +203,6 @@ size_t report_compute(struct report *report)
 	return count;
 }
 
-void report_append(char **list, const char *between, const char *item)
-{
-	char *longer = *list ? cli_format("%s%s%s", *list, between, item)
-			     : cli_strdup(item);
-
-	free(*list);
-	*list = longer;
-}
-
 char *report_input_name(const struct pmutab_input_info *input)
 {
 	const char *name = input->name;
@@ -252,8 +243,8 @@ static char *list_missing(struct report *report, uint32_t kind)
 		if (report->excuse)
 			excuse = report->excuse(report->excuse_ctx, id);
 		if (excuse)
-			report_append(&name, " ", excuse);
-		report_append(&list, ", ", name);
+			cli_append(&name, " ", excuse);
+		cli_append(&list, ", ", name);
 		free(name);
 	}
 	return list;
@@ -271,7 +262,7 @@ char *report_circle(const struct report *report, const struct report_row *row)
 void report_explain(struct report *report, const struct report_row *row)
 {
 	const char *pmu = row->info.record.pmu;
-	char *title = strcmp(pmu, "default_core")
+	char *title = strcmp(pmu, CLI_ANY_CORE)
 			      ? cli_format("%s (%s)", row->info.name, pmu)
 			      : cli_strdup(row->info.name);
 

@@ -63,8 +63,6 @@ void report_explain(struct report *report, const struct report_row *row);
 char *report_circle(const struct report *report, const struct report_row *row);
 /* An input as a user would write it, "cpu_atom/cycles/" or "#slots", to free(). */
 char *report_input_name(const struct pmutab_input_info *input);
-/* Add @item to *@list, which starts as NULL, with @between before all but one. */
-void report_append(char **list, const char *between, const char *item);
 
 /* report_tree.c: for report.c. Set each row's place, and the order. */
 int report_arrange(struct report *report);

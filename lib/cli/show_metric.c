@@ -65,7 +65,7 @@ static int show_parts(const struct report *report)
 			if (!strcasecmp(name, own) &&
 			    pmutab_field_read(&rec, PMUTAB_FIELD_NAME, name,
 					      sizeof(name)) > 0)
-				report_append(&parts, ", ", name);
+				cli_append(&parts, ", ", name);
 		}
 		free(groups);
 	}
@@ -93,9 +93,9 @@ static void show_inputs(const struct report *report, const char *label,
 			continue;
 		name = report_input_name(&input);
 		if (kind == PMUTAB_INPUT_LATENCY && !input.has_value)
-			report_append(&name, " ",
-				      "(no mean: add it to the counts)");
-		report_append(&list, ", ", name);
+			cli_append(&name, " ",
+				   "(no mean: add it to the counts)");
+		cli_append(&list, ", ", name);
 		free(name);
 	}
 	if (list)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "record.h"
 #include "spelling.h"
 
 #define ALL_MODIFIERS "ukhGHIRpPSDWeb"
@@ -26,25 +27,10 @@ static const struct {
 
 static void set_part(char **part, const char *text)
 {
-	char *copy = cli_strdup(text);
+	char *copy = cli_lower(text);
 
-	for (char *at = copy; *at; at++)
-		*at = (char)tolower((unsigned char)*at);
 	free(*part);
 	*part = copy;
-}
-
-static const char *short_pmu(const char *pmu)
-{
-	return strncmp(pmu, "uncore_", strlen("uncore_"))
-		       ? pmu
-		       : pmu + strlen("uncore_");
-}
-
-static void set_pmu(struct spelling *spelling, const char *pmu)
-{
-	set_part(&spelling->pmu, pmu);
-	set_part(&spelling->pmu, short_pmu(spelling->pmu));
 }
 
 static void add_modifiers(struct spelling *spelling, const char *letters)
@@ -140,7 +126,7 @@ static void set_terms(struct spelling *spelling, char *text)
 	if (count)
 		qsort(terms, count, sizeof(*terms), compare_terms);
 	for (size_t i = 0; i < count; i++) {
-		report_append(&joined, ",", terms[i]);
+		cli_append(&joined, ",", terms[i]);
 		free(terms[i]);
 	}
 	set_part(&spelling->terms, joined ? joined : "");
@@ -158,7 +144,7 @@ static void set_slashed(struct spelling *spelling, char *head, char *body)
 		set_terms(spelling, body);
 		return;
 	}
-	set_pmu(spelling, head);
+	set_part(&spelling->pmu, cli_short_pmu(head));
 	if (*end == '=') {
 		set_terms(spelling, body);
 		return;
@@ -194,7 +180,7 @@ void spelling_parse(struct spelling *spelling, const char *text)
 		set_event(spelling, copy);
 	}
 	if (box)
-		set_pmu(spelling, box);
+		set_part(&spelling->pmu, cli_short_pmu(box));
 	free(copy);
 }
 
@@ -203,7 +189,7 @@ void spelling_of_input(struct spelling *spelling,
 {
 	spelling_parse(spelling, input->name);
 	if (input->pmu && !*spelling->pmu)
-		set_pmu(spelling, input->pmu);
+		set_part(&spelling->pmu, cli_short_pmu(input->pmu));
 }
 
 void spelling_free(struct spelling *spelling)
@@ -215,34 +201,6 @@ void spelling_free(struct spelling *spelling)
 	free(spelling->label);
 }
 
-bool spelling_pmu_matches(const char *wanted, const char *pmu)
-{
-	size_t length;
-
-	if (!strcmp(wanted, pmu))
-		return true;
-	/* "hisi_sccl,ddrc" is for "hisi_sccl1_ddrc2". */
-	for (;; wanted += length + 1) {
-		length = strcspn(wanted, ",");
-		if (strncmp(wanted, pmu, length))
-			return false;
-		pmu += length;
-		if (!wanted[length])
-			break;
-		pmu += strspn(pmu, "0123456789");
-		pmu += *pmu == '_';
-	}
-	/* A box of "cha_1" is not "cha_10". */
-	if (*pmu == '_')
-		pmu++;
-	else if (length && isdigit((unsigned char)wanted[length - 1]))
-		return false;
-	length = strlen(pmu);
-	return length &&
-	       (strspn(pmu, "0123456789") == length ||
-		(length > 2 && strspn(pmu, "0123456789abcdef") == length));
-}
-
 int spelling_find(const struct spelling *spelling,
 		  const struct pmutab_table *table, struct pmutab_record *rec)
 {
@@ -252,7 +210,7 @@ int spelling_find(const struct spelling *spelling,
 		return PMUTAB_ENOENT;
 	pmutab_iter_start(&it, table, PMUTAB_EVENT, NULL, spelling->event);
 	while (pmutab_iter_next(&it, rec))
-		if (spelling_pmu_matches(short_pmu(rec->pmu), spelling->pmu))
+		if (cli_pmu_matches(rec->pmu, spelling->pmu))
 			return 0;
 	if (it.error)
 		return it.error;

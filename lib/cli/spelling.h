@@ -24,8 +24,6 @@ void spelling_of_input(struct spelling *spelling,
 		       const struct pmutab_input_info *input);
 void spelling_free(struct spelling *spelling);
 
-/* Whether @pmu, perhaps a numbered box, is @wanted or one of its boxes. */
-bool spelling_pmu_matches(const char *wanted, const char *pmu);
 /* The event's record in @table or the common one: 0 or an enum pmutab_error. */
 int spelling_find(const struct spelling *spelling,
 		  const struct pmutab_table *table, struct pmutab_record *rec);

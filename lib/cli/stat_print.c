@@ -191,7 +191,7 @@ static void print_metric_lines(const struct stat_run *run)
 
 		if (row->error)
 			continue;
-		name = strcmp(pmu, "default_core")
+		name = strcmp(pmu, CLI_ANY_CORE)
 			       ? cli_format("%s [%s]", row->info.name, pmu)
 			       : cli_strdup(row->info.name);
 		stat_print_metric_line(run, row->result.scaled, row->info.unit,

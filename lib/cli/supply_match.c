@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "record.h"
 #include "supply.h"
 
 /* The names that an input goes by. */
@@ -40,7 +41,7 @@ static enum supply_rank rank_pmu(const struct spelling *want,
 		return SUPPLY_EXACT;
 	if (!*have->pmu)
 		return wanted->takes_plain ? SUPPLY_PLAIN : SUPPLY_NONE;
-	if (*want->pmu ? spelling_pmu_matches(want->pmu, have->pmu)
+	if (*want->pmu ? cli_pmu_matches(want->pmu, have->pmu)
 		       : !wanted->is_core || is_core_pmu(have->pmu))
 		return SUPPLY_PART;
 	return SUPPLY_NONE;
@@ -148,7 +149,7 @@ static int describe_wanted(struct wanted *wanted,
 	free(shown);
 
 	wanted->is_core = !spelling_find(own, table, &rec) &&
-			  !strcmp(rec.pmu, "default_core");
+			  !strcmp(rec.pmu, CLI_ANY_CORE);
 	ret = takes_plain(table, own, input->pmu != NULL);
 	wanted->takes_plain = ret > 0;
 	return ret;

@@ -86,12 +86,12 @@ static bool is_of_arch(const struct pmutab_table *table, const char *arch)
 static int check_arch(const struct cli *cli, struct pmutab *pt)
 {
 	struct pmutab_table table;
-	char *known = cli_strdup("");
+	char *known = NULL;
 	const char *last = "/";
 
 	for (unsigned int i = 0; !pmutab_table_at(pt, i, &table); i++) {
 		size_t len = strcspn(table.name, "/");
-		char *longer;
+		char *arch;
 
 		if (is_of_arch(&table, cli->arch)) {
 			free(known);
@@ -100,13 +100,14 @@ static int check_arch(const struct cli *cli, struct pmutab *pt)
 		if (!strncmp(last, table.name, len + 1))
 			continue;
 		last = table.name;
-		longer = cli_format("%s %.*s", known, (int)len, table.name);
-		free(known);
-		known = longer;
+		arch = cli_format("%.*s", (int)len, table.name);
+		cli_append(&known, " ", arch);
+		free(arch);
 	}
 	cli_error("%s has no table for the architecture '%s'",
 		  cli_image_name(cli), cli->arch);
-	cli_note("it has:%s", known);
+	if (known)
+		cli_note("it has: %s", known);
 	free(known);
 	return CLI_FAILED;
 }

@@ -101,7 +101,7 @@ a_bad_profile_is_refused_with_its_line() {
 	expect_err_has UTF-16
 	printf '%05000d' 0 >trace
 	demo size --profile trace
-	expect_err_has "trace:1: the line is too long"
+	expect_err_has "trace:1: the line is longer than 4095 bytes"
 	demo size --profile .
 	expect_status 1
 }

@@ -40,7 +40,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	FILE *in = size ? fmemopen(copy, size, "r") : NULL;
 
 	if (in) {
-		if (!counts_read(&counts, in, "input"))
+		struct cli_lines lines = { .in = in, .path = "input" };
+
+		if (!counts_read(&counts, &lines))
 			eval_run(&job);
 		counts_free(&counts);
 		fclose(in);
