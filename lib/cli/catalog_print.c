@@ -84,26 +84,11 @@ char *catalog_table_title(const struct pmutab_table *table)
 	return cli_strdup(table->name);
 }
 
-static bool table_has(const struct pmutab_table *table, const char *name)
-{
-	struct pmutab_record rec;
-
-	for (int kind = PMUTAB_EVENT; kind <= PMUTAB_GROUP; kind++)
-		if (!pmutab_record_find(table, kind, NULL, name, &rec) &&
-		    rec.table == table->index)
-			return true;
-	return false;
-}
-
 static void name_other_tables(struct pmutab *pt, const char *name)
 {
-	struct pmutab_table table;
-	const char *first = NULL;
-	size_t count = 0;
+	const char *first;
+	size_t count = cli_tables_with(pt, name, &first);
 
-	for (unsigned int i = 0; !pmutab_table_at(pt, i, &table); i++)
-		if (table_has(&table, name) && !count++)
-			first = table.name;
 	if (count == 1)
 		cli_note("another table has it: try --table %s", first);
 	else if (count)

@@ -53,7 +53,6 @@ struct cli_option {
 /* What may stand after a command, besides options. */
 enum cli_operands {
 	CLI_OPERANDS_NONE,
-	CLI_OPERANDS_AT_MOST_ONE,
 	CLI_OPERANDS_ONE,
 	CLI_OPERANDS_ONE_OR_TWO,
 	CLI_OPERANDS_SOME, /* one or more */
@@ -114,6 +113,8 @@ bool cli_flag(const struct cli *cli, const char *name);
 const char *cli_value(const struct cli *cli, const char *name);
 /* The values of a repeated option from 0, and NULL after the last. */
 const char *cli_value_at(const struct cli *cli, const char *name, size_t index);
+/* All of them, in an array for free(). */
+const char **cli_values(const struct cli *cli, const char *name, size_t *count);
 
 /* target.c: the image, the table and the machine stay open until run() returns. */
 int cli_image(struct cli *cli, struct pmutab **pt);
@@ -186,6 +187,8 @@ void cli_suggest_records(struct cli_suggest *s,
 			 enum pmutab_kind kind);
 /* After an error: "did you mean ...?", or nothing when no name is near. */
 void cli_suggest_print(const struct cli_suggest *s);
+/* How many tables have a record of this name, and the first of them. */
+size_t cli_tables_with(struct pmutab *pt, const char *name, const char **first);
 
 /*
  * text.c: text for people. Control characters and bytes that are not UTF-8

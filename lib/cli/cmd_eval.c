@@ -1,62 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* pmutab eval: metrics from a file of counts, for any table. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "eval.h"
-
-int eval_read_settings(const struct cli *cli, const char *option,
-		       bool must_be_positive, struct supply_settings *settings)
-{
-	const char *text;
-
-	while ((text = cli_value_at(cli, option, settings->count))) {
-		const char *equals = strrchr(text, '=');
-		bool is_negative = equals && equals[1] == '-';
-		struct supply_setting setting;
-
-		if (!equals || equals == text ||
-		    !counts_number(equals + 1 + is_negative, &setting.value))
-			return cli_usage(
-				cli,
-				"--%s takes a name, '=' and a number, not '%s'",
-				option, text);
-		if (must_be_positive && (is_negative || setting.value == 0))
-			return cli_usage(
-				cli, "--%s takes a number above 0, not '%s'",
-				option, equals + 1);
-		if (is_negative)
-			setting.value = -setting.value;
-		setting.name = cli_format("%.*s", (int)(equals - text), text);
-		settings->items = cli_grow(settings->items, settings->count,
-					   sizeof(setting));
-		settings->items[settings->count++] = setting;
-	}
-	return CLI_OK;
-}
-
-void eval_free_settings(struct supply_settings *settings)
-{
-	for (size_t i = 0; i < settings->count; i++)
-		free(settings->items[i].name);
-	free(settings->items);
-}
-
-int eval_read_parameter(const struct cli *cli, uint32_t *parameter)
-{
-	const char *text = cli_value(cli, "parameter");
-	double value;
-
-	if (!text)
-		return CLI_OK;
-	if (!counts_number(text, &value) || value > UINT32_MAX ||
-	    value != (uint32_t)value)
-		return cli_usage(cli,
-				 "--parameter takes a whole number, not '%s'",
-				 text);
-	*parameter = (uint32_t)value;
-	return CLI_OK;
-}
 
 static int read_options(const struct cli *cli, struct eval_job *job)
 {
@@ -67,17 +13,16 @@ static int read_options(const struct cli *cli, struct eval_job *job)
 			cli,
 			"eval takes one --counts; join the files with cat");
 	if (cli_flag(cli, "tsv") && cli_flag(cli, "json"))
-		return cli_usage(cli, "--tsv and --json exclude each other");
+		return cli_usage(cli, "give --tsv or --json, not both");
 	if (cli_flag(cli, "tsv"))
 		job->output = EVAL_TSV;
 	if (cli_flag(cli, "json"))
 		job->output = EVAL_JSON;
 
-	if (eval_read_settings(cli, "literal", false, &job->literals) ||
-	    eval_read_settings(cli, "scale", true, &job->scales) ||
-	    eval_read_settings(cli, "source-count", true, &job->sources))
+	if (settings_read(cli, "scale", true, &job->scales) ||
+	    settings_read(cli, "source-count", true, &job->sources))
 		return CLI_USAGE;
-	return eval_read_parameter(cli, &job->request.parameter);
+	return report_read_options(cli, &job->request);
 }
 
 static int read_counts(const char *path, struct counts *counts)
@@ -94,21 +39,16 @@ static int read_counts(const char *path, struct counts *counts)
 
 static int run_eval(struct cli *cli)
 {
-	const char **identifiers = NULL, *identifier;
 	struct counts counts = { 0 };
 	struct pmutab_table table;
 	struct eval_job job = { .counts = &counts };
 	struct report_request *request = &job.request;
+	const char **identifiers =
+		cli_values(cli, "identifier", &request->nr_identifiers);
 	int status = read_options(cli, &job);
 
-	while ((identifier = cli_value_at(cli, "identifier",
-					  request->nr_identifiers))) {
-		identifiers = cli_grow(identifiers, request->nr_identifiers,
-				       sizeof(*identifiers));
-		identifiers[request->nr_identifiers++] = identifier;
-	}
 	request->identifiers = identifiers;
-	request->any_system = !identifiers;
+	request->any_system = !request->nr_identifiers;
 	request->table = &table;
 	request->names = (const char *const *)cli->argv;
 	request->nr_names = (size_t)cli->argc;
@@ -118,15 +58,15 @@ static int run_eval(struct cli *cli)
 	if (!status)
 		status = read_counts(cli_value(cli, "counts"), &counts);
 	if (!status) {
-		job.cpuid = cli_cpuid(cli);
+		request->cpuid = cli_cpuid(cli);
 		status = eval_run(&job);
 		if (status)
 			cli_explain_missing_table(cli);
 	}
 	counts_free(&counts);
-	eval_free_settings(&job.literals);
-	eval_free_settings(&job.scales);
-	eval_free_settings(&job.sources);
+	settings_free(&request->literals);
+	settings_free(&job.scales);
+	settings_free(&job.sources);
 	free(identifiers);
 	return status;
 }

@@ -16,7 +16,7 @@ struct item {
 
 struct listing {
 	struct catalog catalog;
-	const char *pattern;
+	char **patterns; /* ends with NULL */
 	const char *pmu;
 	unsigned int kinds; /* a bit for each enum pmutab_kind */
 	bool brief, verbose, details;
@@ -37,25 +37,33 @@ static char *spelling(const struct catalog_entry *entry)
 	return cli_strdup(entry->name);
 }
 
-static bool is_wanted(const struct listing *l,
-		      const struct catalog_entry *entry, const char *heading)
+static bool matches(const char *pattern, const struct catalog_entry *entry,
+		    const char *heading)
 {
 	char *text;
 	bool found;
 
+	if (cli_glob_matches(pattern, entry->name) ||
+	    (!is_glob(pattern) && *heading &&
+	     cli_glob_matches(pattern, heading)))
+		return true;
+	text = spelling(entry);
+	found = is_glob(pattern) ? cli_glob_matches(pattern, text)
+				 : cli_contains(text, pattern);
+	free(text);
+	return found;
+}
+
+static bool is_wanted(const struct listing *l,
+		      const struct catalog_entry *entry, const char *heading)
+{
 	if (!(l->kinds & 1u << entry->kind) ||
 	    (l->pmu && !catalog_on_pmu(entry, l->pmu)))
 		return false;
-	if (!l->pattern || cli_glob_matches(l->pattern, entry->name))
-		return true;
-	if (!is_glob(l->pattern) && *heading &&
-	    cli_glob_matches(l->pattern, heading))
-		return true;
-	text = spelling(entry);
-	found = is_glob(l->pattern) ? cli_glob_matches(l->pattern, text)
-				    : cli_contains(text, l->pattern);
-	free(text);
-	return found;
+	for (char **pattern = l->patterns; *pattern; pattern++)
+		if (matches(*pattern, entry, heading))
+			return true;
+	return !*l->patterns;
 }
 
 static void offer(struct listing *l, const struct catalog_entry *entry,
@@ -264,7 +272,7 @@ static int print_text(struct listing *l)
 
 		/* Groups head their metrics, and need no list besides. */
 		if (item->entry->kind == PMUTAB_GROUP && last && !same_kind &&
-		    last->entry->kind == PMUTAB_METRIC && !l->pattern)
+		    last->entry->kind == PMUTAB_METRIC && !*l->patterns)
 			break;
 		if ((!same_kind || strcmp(last->heading, item->heading)) &&
 		    print_heading(l, item))
@@ -299,14 +307,20 @@ static int refuse(struct cli *cli, const struct listing *l)
 {
 	const char *on = l->pmu ? " on the PMU " : "";
 	const char *pmu = l->pmu ? l->pmu : "";
+	const char *pattern = *l->patterns;
 
-	if (!l->pattern) {
+	if (!pattern) {
 		cli_error("there is nothing to list%s%s", on, pmu);
 		cli_explain_missing_table(cli);
 		return CLI_FAILED;
 	}
-	cli_error("nothing%s%s matches '%s'", on, pmu, l->pattern);
-	catalog_suggest(cli, l->pattern);
+	cli_error("nothing%s%s matches '%s'%s", on, pmu, pattern,
+		  l->patterns[1] ? " or the other patterns" : "");
+	/* "perf list" takes these words. */
+	if (!strcmp(pattern, "metric") || !strcmp(pattern, "metricgroup"))
+		cli_note("for all metrics, by group: --kind metric");
+	else
+		catalog_suggest(cli, pattern);
 	return CLI_FAILED;
 }
 
@@ -331,7 +345,7 @@ static int print_listing(struct cli *cli, struct listing *l)
 static int run_list(struct cli *cli)
 {
 	struct listing l = {
-		.pattern = cli->argv[0],
+		.patterns = cli->argv,
 		.pmu = cli_value(cli, "pmu"),
 		.brief = cli_flag(cli, "no-desc"),
 		.verbose = cli_flag(cli, "long-desc"),
@@ -365,7 +379,7 @@ static const struct cli_option list_options[] = {
 
 const struct command list_command = {
 	.name = "list",
-	.synopsis = "[OPTION]... [PATTERN]",
+	.synopsis = "[OPTION]... [PATTERN]...",
 	.summary = "list events by topic and metrics by group",
 	.help = "List the events and metrics of the CPU's table and of the common one. For the\n"
 		"host, or with --sysfs, add the events that the kernel names and the system\n"
@@ -374,6 +388,6 @@ const struct command list_command = {
 		"A PATTERN with *, ? or [ must match a whole name. Any other matches part of a\n"
 		"name, or a whole topic or group. Case does not matter.\n",
 	.options = list_options,
-	.operands = CLI_OPERANDS_AT_MOST_ONE,
+	.operands = CLI_OPERANDS_ANY,
 	.run = run_list,
 };

@@ -14,12 +14,43 @@
 static const char *const default_hardware[] = { "cycles", "instructions",
 						"branches", "branch-misses" };
 
+/* An event that is unknown here may be a metric, or that of another CPU. */
+static void explain_unknown(struct cli *cli, const char *list,
+			    struct pmutab_span where)
+{
+	struct pmutab_table table;
+	struct pmutab_record rec;
+	const char *first;
+	char *name;
+
+	if (cli_table_or_common(cli, &table))
+		return;
+	name = cli_format("%.*s", (int)where.length, list + where.at);
+	if (!pmutab_record_find(&table, PMUTAB_METRIC, NULL, name, &rec))
+		cli_note("'%s' is a metric: ask for it with -M", name);
+	else if (pmutab_record_find(&table, PMUTAB_EVENT, NULL, name, &rec) &&
+		 cli_tables_with(table.pt, name, &first))
+		cli_note(
+			"this CPU lacks it, though %s has it; see 'pmutab list'",
+			first);
+	free(name);
+}
+
 static int add_list(struct stat_run *run, const char *list)
 {
 	struct pmutab_encoding *encs;
+	struct pmutab_diag diag;
+	int ret = pmutab_encode(run->machine, list, NULL, 0, &diag);
 	size_t count;
-	int status = cli_encode(run->cli, list, &encs, &count);
+	int status;
 
+	if (ret == PMUTAB_EMISSING)
+		return cli_error("cannot count %.*s: %s",
+				 (int)diag.where.length, list + diag.where.at,
+				 STAT_NO_PMU);
+	status = cli_encode(run->cli, list, &encs, &count);
+	if (ret == PMUTAB_ENOENT)
+		explain_unknown(run->cli, list, diag.where);
 	stat_add_encoded(run, list, encs, count, STAT_ASKED);
 	free(encs);
 	return status;

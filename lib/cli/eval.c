@@ -1,33 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* Compute metrics for each sample of a counts file, and tell what is lacking. */
-#define _POSIX_C_SOURCE 200809L
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #include "eval.h"
 
 /* Each metric of a circle names all of it, so only the first few are told of. */
 #define CIRCLES_TOLD 5
-
-/* The facts that perf knows of a machine. */
-static const struct {
-	const char *name;
-	const char *meaning;
-} known_literals[] = {
-	{ "smt_on", "1 if the cores ran several threads each, else 0" },
-	{ "core_wide", "1 if all threads of each core were counted, else 0" },
-	{ "target_cpu", "1 if CPUs were counted, 0 if a process was" },
-	{ "num_packages", "the number of sockets" },
-	{ "num_dies", "the number of dies" },
-	{ "num_cores", "the number of cores" },
-	{ "num_cpus", "the number of CPUs" },
-	{ "num_cpus_online", "the number of CPUs that were online" },
-	{ "slots", "the issue slots of a core in each cycle" },
-	{ "has_pmem", "1 if there is persistent memory, else 0" },
-	{ "system_tsc_freq",
-	  "the TSC's frequency in Hz, summed over the CPUs" },
-};
 
 /* How one row has fared over the samples. */
 struct eval_tally {
@@ -43,44 +21,8 @@ struct eval {
 	struct eval_tally *tallies; /* by row */
 	struct cli_json json;
 	size_t printed; /* samples */
-	int *asked; /* the facts that have been asked for */
-	size_t nr_asked;
+	size_t sample; /* whose results the report holds */
 };
-
-static const char *literal_meaning(const char *name)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(known_literals); i++)
-		if (!strcasecmp(name, known_literals[i].name))
-			return known_literals[i].meaning;
-	return NULL;
-}
-
-static int set_facts(struct eval *eval)
-{
-	const struct eval_job *job = eval->job;
-	struct pmutab_metric_set *set = &eval->report.set;
-	int err;
-
-	for (size_t i = 0; i < job->literals.count; i++) {
-		const struct supply_setting *literal = &job->literals.items[i];
-		const char *name = literal->name + (*literal->name == '#');
-		struct cli_suggest suggest;
-
-		if (!pmutab_metric_literal(set, name, literal->value) ||
-		    literal_meaning(name))
-			continue;
-		cli_warn("no formula has the literal #%s", name);
-		cli_suggest_start(&suggest, name);
-		for (size_t j = 0; j < ARRAY_SIZE(known_literals); j++)
-			cli_suggest_add(&suggest, known_literals[j].name);
-		cli_suggest_print(&suggest);
-	}
-	if (!job->cpuid)
-		return CLI_OK;
-	err = pmutab_metric_cpuid(set, &eval->report.table, job->cpuid);
-	return err ? cli_fail(err, "cannot compare the CPU id '%s'", job->cpuid)
-		   : CLI_OK;
-}
 
 /* Whether a row is 0 only because has_event() finds its events absent. */
 static bool is_placeholder(struct report *report, const struct report_row *row)
@@ -107,6 +49,7 @@ static size_t compute_sample(struct eval *eval, size_t sample)
 	struct report *report = &eval->report;
 	size_t count;
 
+	eval->sample = sample;
 	supply_sample(&eval->supply, &eval->job->counts->samples[sample]);
 	count = report_compute(report);
 	if (eval->job->request.nr_names || !eval->supply.has_absent)
@@ -183,35 +126,10 @@ static void tally_sample(struct eval *eval, size_t sample)
 	}
 }
 
-static bool is_asked(struct eval *eval, int id)
+static void recall_failure(struct eval *eval, const struct eval_tally *tally)
 {
-	for (size_t i = 0; i < eval->nr_asked; i++)
-		if (eval->asked[i] == id)
-			return true;
-	eval->asked = cli_grow(eval->asked, eval->nr_asked, sizeof(id));
-	eval->asked[eval->nr_asked++] = id;
-	return false;
-}
-
-/* Name the option for each fact that a row lacks, once in a run. */
-static void ask_for_facts(struct eval *eval, const struct report_row *row)
-{
-	struct pmutab_metric_set *set = &eval->report.set;
-	struct pmutab_input_info input;
-
-	pmutab_metric_needs(set, row->id, 0);
-	pmutab_metric_for_each(id, set, PMUTAB_WALK_MISSING) {
-		const char *meaning;
-
-		pmutab_input_describe(set, id, &input);
-		meaning = literal_meaning(input.name);
-		if (input.kind == PMUTAB_INPUT_LITERAL && !is_asked(eval, id))
-			cli_note("give #%s with --literal %s=VALUE%s%s",
-				 input.name, input.name, meaning ? ": " : "",
-				 meaning ? meaning : "");
-		else if (input.kind == PMUTAB_INPUT_CPUID && !is_asked(eval, 0))
-			cli_note("give the CPU's id with --cpuid");
-	}
+	if (eval->sample != tally->first_failure)
+		compute_sample(eval, tally->first_failure);
 }
 
 /* A metric that was asked for must have a value in some sample. */
@@ -219,7 +137,6 @@ static int explain_named(struct eval *eval)
 {
 	const struct counts *counts = eval->job->counts;
 	struct report *report = &eval->report;
-	size_t loaded = counts->nr_samples - 1;
 	int status = CLI_OK;
 
 	for (size_t i = 0; i < report->nr_rows; i++) {
@@ -227,12 +144,11 @@ static int explain_named(struct eval *eval)
 
 		if (!tally->failures)
 			continue;
-		if (loaded != tally->first_failure)
-			compute_sample(eval, loaded = tally->first_failure);
+		recall_failure(eval, tally);
 		if (tally->failures == counts->nr_samples) {
 			status = CLI_FAILED;
 		} else {
-			char *title = sample_title(counts, loaded);
+			char *title = sample_title(counts, eval->sample);
 
 			cli_warn(
 				"%s has no value in %zu of %zu samples, such as %s",
@@ -241,7 +157,6 @@ static int explain_named(struct eval *eval)
 			free(title);
 		}
 		report_explain(report, &report->rows[i]);
-		ask_for_facts(eval, &report->rows[i]);
 	}
 	return status;
 }
@@ -250,31 +165,33 @@ static int explain_named(struct eval *eval)
 static int explain_all(struct eval *eval)
 {
 	struct report *report = &eval->report;
-	size_t loaded = eval->job->counts->nr_samples - 1, waiting = 0;
-	size_t circles = 0;
+	const char *first = NULL;
+	size_t circles = 0, waiting = 0;
 
 	for (size_t i = 0; i < report->nr_rows; i++) {
 		if (report->rows[i].error == PMUTAB_ECYCLE &&
 		    circles++ < CIRCLES_TOLD)
 			report_explain(report, &report->rows[i]);
-		waiting += eval->tallies[i].lacks_only_facts;
+		if (eval->tallies[i].lacks_only_facts && !waiting++)
+			first = report->rows[i].info.name;
 	}
-	if (waiting)
-		cli_note("%zu %s only facts of the machine", waiting,
-			 waiting == 1 ? "metric lacks" : "metrics lack");
+	if (waiting > 1)
+		cli_note("%s and %zu more lack only facts of the machine",
+			 first, waiting - 1);
+	else if (waiting)
+		cli_note("%s lacks only facts of the machine", first);
 	for (size_t i = 0; i < report->nr_rows; i++) {
 		if (!eval->tallies[i].lacks_only_facts)
 			continue;
-		if (loaded != eval->tallies[i].first_failure)
-			compute_sample(eval,
-				       loaded = eval->tallies[i].first_failure);
-		ask_for_facts(eval, &report->rows[i]);
+		recall_failure(eval, &eval->tallies[i]);
+		report_ask_for_facts(report, &report->rows[i]);
 	}
 	if (eval->printed)
 		return CLI_OK;
-	return cli_error(
-		"no metric of %s can be computed from %s; name one to see what it needs",
-		report->table.name, eval->job->counts->path);
+	return cli_error("no metric of %s can be computed from %s%s",
+			 report->table.name, eval->job->counts->path,
+			 waiting ? " alone"
+				 : "; name one to see what it needs");
 }
 
 static int run_samples(struct eval *eval)
@@ -292,6 +209,11 @@ static int run_samples(struct eval *eval)
 	}
 	if (job->output == EVAL_JSON)
 		cli_json_close(&eval->json, ']');
+	if (job->output == EVAL_TABLE && eval->supply.guessed)
+		cli_note(
+			"source_count(%s) is taken as 1; if perf summed N boxes, add --source-count '%s=N'",
+			eval->supply.guessed->info.name,
+			eval->supply.guessed->info.name);
 
 	status = job->request.nr_names ? explain_named(eval)
 				       : explain_all(eval);
@@ -304,13 +226,10 @@ int eval_run(const struct eval_job *job)
 	int status = report_open(&eval.report, &job->request);
 
 	if (!status)
-		status = set_facts(&eval);
-	if (!status)
 		status = supply_open(&eval.supply, &eval.report, job->counts,
 				     &job->scales, &job->sources);
 	if (!status)
 		status = run_samples(&eval);
-	free(eval.asked);
 	free(eval.tallies);
 	supply_close(&eval.supply);
 	report_close(&eval.report);

@@ -22,7 +22,6 @@ static const struct {
 	int least, most; /* -1 for no limit */
 } operand_counts[] = {
 	[CLI_OPERANDS_NONE] = { 0, 0 },
-	[CLI_OPERANDS_AT_MOST_ONE] = { 0, 1 },
 	[CLI_OPERANDS_ONE] = { 1, 1 },
 	[CLI_OPERANDS_ONE_OR_TWO] = { 1, 2 },
 	[CLI_OPERANDS_SOME] = { 1, -1 },
@@ -231,6 +230,15 @@ const char *cli_value_at(const struct cli *cli, const char *name, size_t index)
 	const struct cli_use *use = find_use(cli, name, index);
 
 	return use ? use->value : NULL;
+}
+
+const char **cli_values(const struct cli *cli, const char *name, size_t *count)
+{
+	const char **values = cli_alloc(cli->nr_uses + 1, sizeof(*values));
+
+	for (*count = 0; (values[*count] = cli_value_at(cli, name, *count));)
+		++*count;
+	return values;
 }
 
 const char *cli_value(const struct cli *cli, const char *name)

@@ -27,18 +27,6 @@ static bool make_room(struct report *report, int *ret)
 	return true;
 }
 
-static void start(struct report *report, const struct pmutab_table *table,
-		  uint32_t parameter)
-{
-	*report = (struct report){
-		.table = *table,
-		.work = cli_alloc(REPORT_FIRST_WORK, 1),
-		.work_size = REPORT_FIRST_WORK,
-	};
-	pmutab_metric_init(&report->set, report->work, report->work_size,
-			   parameter);
-}
-
 static int refuse(const struct report *report, int err)
 {
 	if (report->set.fault_cause)
@@ -152,37 +140,43 @@ static int make_rows(struct report *report)
 	return report_arrange(report);
 }
 
-int report_open(struct report *report, const struct report_request *request)
+static int add_requested(struct report *report,
+			 const struct report_request *request)
 {
-	int status = CLI_OK;
+	int status = CLI_OK, ret = 0;
 
-	start(report, request->table, request->parameter);
-	if (!request->nr_names) {
-		int ret = add_name(report, request, NULL);
-
-		if (ret < 0 && ret != PMUTAB_ENOENT)
-			return refuse(report, ret);
+	if (request->metric) {
+		do
+			ret = pmutab_metric_add(&report->set, request->metric);
+		while (make_room(report, &ret));
+	} else if (!request->nr_names) {
+		ret = add_name(report, request, NULL);
 	}
+	if (ret < 0 && ret != PMUTAB_ENOENT)
+		return refuse(report, ret);
 	for (size_t i = 0; i < request->nr_names; i++)
 		if (add_list(report, request, request->names[i]))
 			status = CLI_FAILED;
-	return status ? status : make_rows(report);
+	return status;
 }
 
-int report_open_metric(struct report *report, const struct pmutab_table *table,
-		       const struct pmutab_record *metric)
+int report_open(struct report *report, const struct report_request *request)
 {
-	int ret;
-
-	start(report, table, 0);
-	do
-		ret = pmutab_metric_add(&report->set, metric);
-	while (make_room(report, &ret));
-	return ret < 0 ? refuse(report, ret) : make_rows(report);
+	*report = (struct report){
+		.table = *request->table,
+		.work = cli_alloc(REPORT_FIRST_WORK, 1),
+		.work_size = REPORT_FIRST_WORK,
+	};
+	pmutab_metric_init(&report->set, report->work, report->work_size,
+			   request->parameter);
+	if (add_requested(report, request) || make_rows(report))
+		return CLI_FAILED;
+	return report_set_facts(report, request);
 }
 
 void report_close(struct report *report)
 {
+	free(report->asked);
 	free(report->order);
 	free(report->rows);
 	free(report->work);
@@ -201,88 +195,4 @@ size_t report_compute(struct report *report)
 		count += !row->error;
 	}
 	return count;
-}
-
-char *report_input_name(const struct pmutab_input_info *input)
-{
-	const char *name = input->name;
-	size_t length = strcspn(name, ":");
-
-	if (input->kind == PMUTAB_INPUT_LITERAL)
-		return cli_format("#%s", name);
-	if (!input->pmu || strchr(name, '/'))
-		return cli_strdup(name);
-	return cli_format("%s/%.*s/%s", input->pmu, (int)length, name,
-			  name[length] ? name + length + 1 : "");
-}
-
-/* What is missing of each kind of input, as the end of a sentence. */
-static const char *const missing_words[] = {
-	[PMUTAB_INPUT_COUNT] = "the count of",
-	[PMUTAB_INPUT_LATENCY] = "the retirement latency",
-	[PMUTAB_INPUT_LITERAL] = "the literal",
-	[PMUTAB_INPUT_HAS_EVENT] = "to know of the event",
-	[PMUTAB_INPUT_SOURCE_COUNT] = "the source count of",
-	[PMUTAB_INPUT_CPUID] = "a CPU id to compare with",
-};
-
-/* The missing inputs of one kind, or NULL. */
-static char *list_missing(struct report *report, uint32_t kind)
-{
-	struct pmutab_input_info input;
-	char *list = NULL;
-
-	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_MISSING) {
-		const char *excuse = NULL;
-		char *name;
-
-		pmutab_input_describe(&report->set, id, &input);
-		if (input.kind != kind)
-			continue;
-		name = report_input_name(&input);
-		if (report->excuse)
-			excuse = report->excuse(report->excuse_ctx, id);
-		if (excuse)
-			cli_append(&name, " ", excuse);
-		cli_append(&list, ", ", name);
-		free(name);
-	}
-	return list;
-}
-
-char *report_circle(const struct report *report, const struct report_row *row)
-{
-	int length = pmutab_metric_cycle(&report->set, row->id, NULL, 0);
-	char *circle = cli_alloc((size_t)length + 1, 1);
-
-	pmutab_metric_cycle(&report->set, row->id, circle, (size_t)length + 1);
-	return circle;
-}
-
-void report_explain(struct report *report, const struct report_row *row)
-{
-	const char *pmu = row->info.record.pmu;
-	char *title = strcmp(pmu, CLI_ANY_CORE)
-			      ? cli_format("%s (%s)", row->info.name, pmu)
-			      : cli_strdup(row->info.name);
-
-	if (row->error == PMUTAB_ECYCLE) {
-		char *circle = report_circle(report, row);
-
-		cli_error("%s runs into a circle of metrics: %s", title,
-			  circle);
-		free(circle);
-		free(title);
-		return;
-	}
-	pmutab_metric_needs(&report->set, row->id, 0);
-	for (uint32_t kind = 0; kind < ARRAY_SIZE(missing_words); kind++) {
-		char *list = list_missing(report, kind);
-
-		if (list)
-			cli_error("%s needs %s %s", title, missing_words[kind],
-				  list);
-		free(list);
-	}
-	free(title);
 }

@@ -3,24 +3,27 @@
  * The metrics that a user asked for, and how their results are shown. A command
  * opens a report, gives the inputs of its set their values, and prints it.
  */
-#ifndef PMUTAB_REPORT_H
-#define PMUTAB_REPORT_H
+#ifndef PMUTAB_CLI_REPORT_H
+#define PMUTAB_CLI_REPORT_H
 
 #include <pmutab_metric.h>
 
-#include "cli.h"
+#include "settings.h"
 
 struct report_request {
 	const struct pmutab_table *table;
 	/* Metrics and groups, each perhaps a list with commas; none for all. */
 	const char *const *names;
 	size_t nr_names;
+	const struct pmutab_record *metric; /* in place of names, or NULL */
 	/* Of the machine's PMUs: they bring the system tables' metrics in. */
 	const char *const *identifiers;
 	size_t nr_identifiers;
 	/* Whether a name that is nowhere else may be in any system table. */
 	bool any_system;
 	uint32_t parameter; /* what '?' stands for */
+	struct settings literals;
+	const char *cpuid; /* or NULL */
 };
 
 struct report_row {
@@ -47,22 +50,30 @@ struct report {
 	void *work;
 	size_t work_size;
 	struct report_row **order; /* trees first, each parent before its own */
+	int *asked; /* the facts that have been asked for */
+	size_t nr_asked;
 };
 
 /* report.c. Close a report also when it failed to open. */
 int report_open(struct report *report, const struct report_request *request);
-/* The report of one record. */
-int report_open_metric(struct report *report, const struct pmutab_table *table,
-		       const struct pmutab_record *metric);
 void report_close(struct report *report);
 /* Read every row's result, and tell how many have one. */
 size_t report_compute(struct report *report);
-/* Say which events or literals a row lacks, or name its circle. */
+
+/* report_explain.c: say which inputs a row lacks, or name its circle. */
 void report_explain(struct report *report, const struct report_row *row);
 /* The circle that a row runs into, "a -> b -> a" or "", to free(). */
 char *report_circle(const struct report *report, const struct report_row *row);
 /* An input as a user would write it, "cpu_atom/cycles/" or "#slots", to free(). */
 char *report_input_name(const struct pmutab_input_info *input);
+
+/* report_facts.c: --literal, whose settings the caller frees, and --parameter. */
+int report_read_options(const struct cli *cli, struct report_request *request);
+/* For report_open(). */
+int report_set_facts(struct report *report,
+		     const struct report_request *request);
+/* Name the option for each fact that a row lacks, once for the report. */
+void report_ask_for_facts(struct report *report, const struct report_row *row);
 
 /* report_tree.c: for report.c. Set each row's place, and the order. */
 int report_arrange(struct report *report);
@@ -80,4 +91,4 @@ void report_print_tsv(const struct report *report, const char *interval,
 void report_print_json(const struct report *report, const char *interval,
 		       const char *place, struct cli_json *json);
 
-#endif /* PMUTAB_REPORT_H */
+#endif /* PMUTAB_CLI_REPORT_H */

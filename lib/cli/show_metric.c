@@ -127,15 +127,8 @@ static int show_command_line(const struct report *report)
 	return CLI_OK;
 }
 
-static int show_report(struct cli *cli, struct report *report)
+static int show_report(struct report *report)
 {
-	const char *cpuid = cli_cpuid(cli);
-	int err =
-		cpuid ? pmutab_metric_cpuid(&report->set, &report->table, cpuid)
-		      : 0;
-
-	if (err)
-		return cli_fail(err, "cannot compare the CPU id '%s'", cpuid);
 	pmutab_metric_needs(&report->set, report->rows->id, 0);
 	if (show_parts(report) || show_used(report))
 		return CLI_FAILED;
@@ -149,11 +142,14 @@ static int show_report(struct cli *cli, struct report *report)
 int cli_show_metric(struct cli *cli, const struct pmutab_table *table,
 		    const struct pmutab_record *metric)
 {
+	const struct report_request request = { .table = table,
+						.metric = metric,
+						.cpuid = cli_cpuid(cli) };
 	struct report report;
-	int status = report_open_metric(&report, table, metric);
+	int status = report_open(&report, &request);
 
 	if (!status)
-		status = show_report(cli, &report);
+		status = show_report(&report);
 	report_close(&report);
 	return status;
 }

@@ -64,6 +64,9 @@ int stat_add(struct stat_run *run, const char *text, const char *core,
 	struct pmutab_encoding *encs;
 	uint32_t kept = 0;
 
+	/* sysfs has been read, so formats are missing only with their PMU. */
+	if (count == PMUTAB_EMISSING)
+		snprintf(diag->message, sizeof(diag->message), STAT_NO_PMU);
 	if (count < 0)
 		return count;
 	encs = cli_alloc((size_t)count, sizeof(*encs));

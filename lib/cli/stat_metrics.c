@@ -5,38 +5,35 @@
 #include <string.h>
 #include <strings.h>
 
-#include "eval.h"
 #include "stat.h"
 
 #define NMI_WATCHDOG "/proc/sys/kernel/nmi_watchdog"
 
 static int open_report(struct stat_run *run, const struct pmutab_table *table)
 {
-	struct report_request request = { .table = table };
-	const char **names = NULL, **identifiers = NULL;
+	struct report_request request = { .table = table,
+					  .cpuid = cli_cpuid(run->cli) };
+	const char **names = cli_values(run->cli, "metrics", &request.nr_names);
+	const char **identifiers = NULL;
 	const struct pmutab_pmu *pmu;
-	const char *name;
 	int status;
 
-	while ((name = cli_value_at(run->cli, "metrics", request.nr_names))) {
-		names = cli_grow(names, request.nr_names, sizeof(name));
-		names[request.nr_names++] = name;
-	}
 	for (unsigned int i = 0; !pmutab_pmu_at(run->machine, i, &pmu, NULL);
 	     i++) {
 		if (!pmu->identifier)
 			continue;
 		identifiers = cli_grow(identifiers, request.nr_identifiers,
-				       sizeof(name));
+				       sizeof(*identifiers));
 		identifiers[request.nr_identifiers++] = pmu->identifier;
 	}
 	request.names = names;
 	request.identifiers = identifiers;
-	status = eval_read_parameter(run->cli, &request.parameter);
+	status = report_read_options(run->cli, &request);
 	if (!status)
 		status = report_open(&run->report, &request);
 	if (status == CLI_FAILED)
 		cli_explain_missing_table(run->cli);
+	settings_free(&request.literals);
 	free(names);
 	free(identifiers);
 	return status;
@@ -54,20 +51,6 @@ static size_t count_sources(const struct stat_run *run,
 	count = trial.nr_counters;
 	stat_free_events(&trial);
 	return count;
-}
-
-static int set_given_literals(struct stat_run *run)
-{
-	struct supply_settings given = { 0 };
-	int status = eval_read_settings(run->cli, "literal", false, &given);
-
-	for (size_t i = 0; i < given.count && !status; i++)
-		if (pmutab_metric_literal(&run->report.set, given.items[i].name,
-					  given.items[i].value))
-			cli_warn("none of these metrics has the literal '%s'",
-				 given.items[i].name);
-	eval_free_settings(&given);
-	return status;
 }
 
 /* A fact that the machine does not tell stays unset, to be asked for. */
@@ -242,23 +225,39 @@ static void plan_groups(struct stat_run *run)
 	free(needs);
 }
 
+/* One table's formulas get the counts of all cores, which may be unlike. */
+static void warn_of_other_cores(const struct stat_run *run)
+{
+	const struct pmutab_table *own = &run->report.table;
+	const struct pmutab_pmu *pmu;
+	bool uses_own = false;
+
+	for (size_t i = 0; i < run->report.nr_rows; i++)
+		uses_own |= run->report.rows[i].info.record.table == own->index;
+	if (!uses_own || own->flags & PMUTAB_TABLE_COMMON)
+		return;
+	for (unsigned int i = 0; !pmutab_pmu_at(run->machine, i, &pmu, NULL);
+	     i++)
+		if (pmu->flags & PMUTAB_PMU_CORE && pmu->table && pmu->cpus &&
+		    pmu->table->index != own->index)
+			cli_warn(
+				"the formulas are those of %s, but CPUs %s are %s: keep the program on one kind of core with taskset, and choose its table with --table",
+				own->name, pmu->cpus, pmu->table->name);
+}
+
 int stat_plan_metrics(struct stat_run *run)
 {
-	const char *cpuid = cli_cpuid(run->cli);
 	struct pmutab_table table;
 	int status;
 
 	status = cli_table_or_common(run->cli, &table);
 	if (!status)
 		status = open_report(run, &table);
-	if (!status)
-		status = set_given_literals(run);
 	if (status)
 		return status;
-	if (cpuid)
-		pmutab_metric_cpuid(&run->report.set, &table, cpuid);
 	set_facts(run);
 	plan_groups(run);
+	warn_of_other_cores(run);
 	return CLI_OK;
 }
 

@@ -113,6 +113,29 @@ void cli_suggest_print(const struct cli_suggest *s)
 			 s->name[1], s->name[2]);
 }
 
+static bool table_has(const struct pmutab_table *table, const char *name)
+{
+	struct pmutab_record rec;
+
+	for (int kind = PMUTAB_EVENT; kind <= PMUTAB_GROUP; kind++)
+		if (!pmutab_record_find(table, kind, NULL, name, &rec) &&
+		    rec.table == table->index)
+			return true;
+	return false;
+}
+
+size_t cli_tables_with(struct pmutab *pt, const char *name, const char **first)
+{
+	struct pmutab_table table;
+	size_t count = 0;
+
+	*first = NULL;
+	for (unsigned int i = 0; !pmutab_table_at(pt, i, &table); i++)
+		if (table_has(&table, name) && !count++)
+			*first = table.name;
+	return count;
+}
+
 /* Whether @row would match had one digit of @cpuid, at @place, been another. */
 static bool matches_but_for(const struct pmutab_mapping *row, const char *cpuid,
 			    size_t place)

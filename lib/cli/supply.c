@@ -173,6 +173,9 @@ static void supply_input(struct supply *supply, struct supply_input *input,
 	uint32_t kind = input->info.kind;
 
 	supply->has_absent |= kind == PMUTAB_INPUT_HAS_EVENT && !sum.has_event;
+	if (kind == PMUTAB_INPUT_SOURCE_COUNT && input->user_sources == 0 &&
+	    sum.last && !*sum.last->part && sum.sources == 1)
+		supply->guessed = input;
 	if (kind == PMUTAB_INPUT_HAS_EVENT)
 		pmutab_input_set(set, input->id, sum.has_event);
 	else if (kind == PMUTAB_INPUT_SOURCE_COUNT && input->user_sources != 0)
@@ -245,7 +248,7 @@ static void find_durations(struct supply *supply)
 }
 
 /* The last of @settings that names @event, or 0. */
-static double setting_for(const struct supply_settings *settings,
+static double setting_for(const struct settings *settings,
 			  const struct spelling *event)
 {
 	for (size_t i = settings->count; i--;)
@@ -254,8 +257,27 @@ static double setting_for(const struct supply_settings *settings,
 	return 0;
 }
 
+/* A misspelt name would otherwise leave the result wrong, and say nothing. */
+static void check_settings(const struct supply *supply, const char *option,
+			   const struct settings *settings)
+{
+	for (size_t i = 0; i < settings->count; i++) {
+		const char *name = settings->items[i].name;
+		bool found = false;
+
+		for (size_t j = 0; !found && j < supply->counts->events.count;
+		     j++)
+			found = supply_is_named(&supply->events[j].spelling,
+						name) ||
+				supply_is_named(&supply->events[j].label, name);
+		if (!found)
+			cli_warn("--%s: %s has no event %s", option,
+				 supply->counts->path, name);
+	}
+}
+
 static int add_input(struct supply *supply, int id,
-		     const struct supply_settings *sources)
+		     const struct settings *sources)
 {
 	struct supply_input input = { .id = id };
 	struct spelling spelling;
@@ -291,9 +313,8 @@ static const char *excuse_input(void *ctx, int id)
 }
 
 int supply_open(struct supply *supply, struct report *report,
-		const struct counts *counts,
-		const struct supply_settings *scales,
-		const struct supply_settings *sources)
+		const struct counts *counts, const struct settings *scales,
+		const struct settings *sources)
 {
 	*supply = (struct supply){ .report = report, .counts = counts };
 	report->excuse = excuse_input;
@@ -312,7 +333,11 @@ int supply_open(struct supply *supply, struct report *report,
 				cli_strdup(event->spelling.modifiers);
 		}
 		event->user_scale = setting_for(scales, &event->spelling);
+		if (event->user_scale == 0)
+			event->user_scale = setting_for(scales, &event->label);
 	}
+	check_settings(supply, "scale", scales);
+	check_settings(supply, "source-count", sources);
 	find_durations(supply);
 	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_INPUTS)
 		if (add_input(supply, id, sources))

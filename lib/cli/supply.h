@@ -6,17 +6,6 @@
 #include "counts.h"
 #include "spelling.h"
 
-/* A number that the user gave for a name, such as an event's scale. */
-struct supply_setting {
-	char *name;
-	double value;
-};
-
-struct supply_settings {
-	struct supply_setting *items;
-	size_t count;
-};
-
 /* How well an event of the file answers to an input; the lower the better. */
 enum supply_rank {
 	SUPPLY_EXACT = 0,
@@ -61,15 +50,16 @@ struct supply {
 	double *durations; /* of each interval in ns, or 0 */
 	int status; /* CLI_FAILED once a count has been refused */
 	bool has_absent; /* whether a has_event() is 0 in the sample at hand */
+	/* A source_count() that is 1 only because the file does not tell. */
+	const struct supply_input *guessed;
 	bool told_of_user;
 	bool told_of_rival;
 };
 
 /* supply.c */
 int supply_open(struct supply *supply, struct report *report,
-		const struct counts *counts,
-		const struct supply_settings *scales,
-		const struct supply_settings *sources);
+		const struct counts *counts, const struct settings *scales,
+		const struct settings *sources);
 void supply_close(struct supply *supply);
 /* Set or clear every input that names an event. */
 void supply_sample(struct supply *supply, const struct counts_sample *sample);

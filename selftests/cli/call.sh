@@ -84,7 +84,7 @@ a_wrong_call_exits_with_2() {
 	wrong "--pmu needs a value" list --pmu
 	wrong "--image needs a value" list --image=
 	wrong "an argument is missing" show
-	wrong "unexpected argument 'b'" list a b
+	wrong "unexpected argument 'b'" show a b
 	wrong "not 'events'" list --kind events
 	wrong "not both" list --json --names
 	wrong "not one of --arch arm64" list --arch arm64

@@ -150,6 +150,27 @@ each_kind_of_core_brings_its_table() {
 	expect_out_has "big_only  (armv8_pmuv3_1)"
 }
 
+any_of_several_patterns_may_match() {
+	alpha list --names cache 'core_*' l1
+	expect_lines l1.miss unc_m.reads core_ticks
+	alpha list nothing none
+	expect_status 1
+}
+
+perfs_word_for_metrics_points_to_the_option() {
+	alpha list metricgroup
+	expect_status 1
+	expect_err_has "--kind metric"
+}
+
+a_box_may_have_two_numbers() {
+	put tree/x86/two/e.json \
+		'[{"EventName": "flux", "EventCode": "1", "Unit": "hisi_sccl,ddrc"}]'
+	"$PMUTAB_GEN" -o two.img tree
+	run "$PMUTAB" --image two.img --table x86/two list --names --pmu hisi_sccl1_ddrc2
+	expect_out flux
+}
+
 ktap_main \
 	events_go_by_topic_and_metrics_by_group \
 	a_word_matches_part_of_a_name_in_any_case \
@@ -161,4 +182,7 @@ ktap_main \
 	json_has_each_record_once_with_its_fields \
 	the_kernels_events_come_with_sysfs \
 	a_system_table_comes_with_its_pmu \
-	each_kind_of_core_brings_its_table
+	each_kind_of_core_brings_its_table \
+	any_of_several_patterns_may_match \
+	perfs_word_for_metrics_points_to_the_option \
+	a_box_may_have_two_numbers

@@ -132,10 +132,23 @@ a_wrong_call_exits_with_2() {
 	done
 }
 
+a_count_that_a_literal_may_rule_out_is_not_demanded() {
+	counts 'CLK.THREAD 8'
+	tsv core_clks
+	expect_refusal 'core_clks needs the literal #SMT_on'
+	expect_eq 0 "$(grep -c CLK.ANY "$ERR")"
+	counts 'INST.ANY 8'
+	tsv core_clks
+	expect_refusal 'core_clks may need the count of CLK.ANY, CLK.THREAD'
+	tsv core_clks --literal smt_on=1
+	expect_err 'pmutab: core_clks needs the count of CLK.ANY'
+}
+
 ktap_main nested_groups_read_as_a_tree a_parent_without_a_value_keeps_its_place \
 	each_pmu_has_a_heading json_has_every_part_of_a_result \
 	a_division_by_zero_is_nan metrics_and_groups_are_chosen_by_name \
 	missing_events_are_named a_missing_literal_is_asked_for \
 	a_missing_cpu_id_is_asked_for system_metrics_come_by_name_or_identifier \
 	a_circle_is_named counts_that_allow_nothing_are_an_error \
-	a_wrong_call_exits_with_2
+	a_wrong_call_exits_with_2 \
+	a_count_that_a_literal_may_rule_out_is_not_demanded

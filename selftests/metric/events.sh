@@ -116,6 +116,27 @@ the_parameter_picks_the_chip() {
 	expect_value link 7 --parameter 1
 }
 
+a_guessed_source_count_is_told() {
+	counts 'UNC_CHA_TICKS 60'
+	run acme eval --counts c box_ticks
+	expect_err_has "--source-count 'UNC_CHA_TICKS=N'"
+	run acme eval --counts c box_ticks --source-count unc_cha_ticks=1
+	expect_err ""
+	counts '4;;uncore_cha_0/UNC_CHA_TICKS/'
+	run acme eval --counts c box_ticks
+	expect_err ""
+}
+
+a_setting_for_no_event_is_a_warning() {
+	counts '60;;cha/event=1,name=UNC_CHA_TICKS/'
+	for option in scale source-count; do
+		expect_value box_ticks 60 "--$option=unc_cha_tocks=4"
+		expect_err_has "--$option: c has no event unc_cha_tocks"
+		expect_value box_ticks 15 "--$option=unc_cha_ticks=4"
+		expect_err ""
+	done
+}
+
 ktap_main terms_match_in_any_order_and_base a_name_term_names_the_event \
 	modifiers_tell_counts_apart a_user_mode_count_stands_in_with_a_notice \
 	perfs_synonyms_are_one_event \
@@ -123,4 +144,6 @@ ktap_main terms_match_in_any_order_and_base a_name_term_names_the_event \
 	boxes_are_summed_and_counted an_interconnects_cycles_are_not_a_cores \
 	each_kind_of_core_takes_its_own_counts a_scaled_value_is_made_raw \
 	an_unknown_scale_is_refused_by_name has_event_looks_at_the_counts \
-	a_latency_comes_from_the_counts_or_the_table the_parameter_picks_the_chip
+	a_latency_comes_from_the_counts_or_the_table the_parameter_picks_the_chip \
+	a_guessed_source_count_is_told \
+	a_setting_for_no_event_is_a_warning

@@ -192,6 +192,29 @@ want_of_privilege_is_explained() {
 	expect_err_has "user space alone"
 }
 
+a_tables_event_without_a_pmu_is_told_so() {
+	mkdir -p "$DEVICES"
+	# With no base, the image has no formats to stand in for the PMU's.
+	"$PMUTAB_GEN" -o bare.img "$PMUTAB_SUITE/tree"
+	for what in -efaults.all -Mtwice; do
+		IMAGE=bare.img stand_in stat "$what" -- true
+		expect_status 1
+		grep -qi "cannot count faults.all: .*virtual machine" "$ERR" ||
+			ktap_fail_run "the missing PMU is not named"
+	done
+}
+
+an_event_of_another_cpu_is_told_so() {
+	pmu cpu
+	TABLE=x86/hybrid stand_in stat -e page-faults,faults.minor:u -- true
+	expect_status 1
+	expect_err_has "this CPU lacks it, though x86/plain has it"
+	stand_in stat -e twice -- true
+	expect_err_has "'twice' is a metric: ask for it with -M"
+	stand_in stat -e box.time -- true
+	expect_eq 0 "$(grep -c 'CPU lacks' "$ERR")"
+}
+
 ktap_main \
 	the_faults_of_a_child_are_counted \
 	the_children_of_the_child_count_too \
@@ -209,4 +232,6 @@ ktap_main \
 	an_event_that_the_cpu_lacks_is_named \
 	only_a_weak_group_outlives_its_leader \
 	a_machine_without_a_pmu_is_told_so \
-	want_of_privilege_is_explained
+	want_of_privilege_is_explained \
+	a_tables_event_without_a_pmu_is_told_so \
+	an_event_of_another_cpu_is_told_so

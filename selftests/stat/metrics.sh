@@ -108,7 +108,7 @@ a_literal_that_the_machine_lacks_is_asked_for() {
 	pmu cpu
 	stand_in stat -M wide -- true
 	expect_status 1
-	expect_err_has slots
+	expect_err_has "--literal slots=VALUE"
 	stand_in stat -x';' -M wide --literal slots=5 -- true
 	expect_eq 10 "$(metric_of wide)"
 }
@@ -172,6 +172,28 @@ a_topdown_event_is_led_by_slots() {
 	expect_eq 1 "$(members -e topdown-retiring)"
 }
 
+cores_with_another_table_are_warned_of() {
+	put tree/arm64/mapfile.csv "0x00000000410fd030,v1,little,core
+0x00000000410fd080,v1,big,core"
+	for kind in little big; do
+		put "tree/arm64/$kind/m.json" '[{"MetricName": "one", "MetricExpr": "1"}]'
+	done
+	"$PMUTAB_GEN" -o two.img tree
+	cpus=sys/devices/system/cpu
+	put "$cpus/online" 0-1
+	put "$cpus/cpu0/regs/identification/midr_el1" 0x00000000410fd034
+	put "$cpus/cpu1/regs/identification/midr_el1" 0x00000000410fd082
+	for cpu in 0 1; do
+		pmu "armv8_pmuv3_$cpu"
+		put "$DEVICES/armv8_pmuv3_$cpu/cpus" "$cpu"
+	done
+	run "$PMUTAB" --image two.img --sysfs sys stat -M one -- true
+	expect_status 0
+	expect_err_has "those of arm64/little, but CPUs 1 are arm64/big"
+	run "$PMUTAB" --image two.img --sysfs sys --table arm64/big stat -M one -- true
+	expect_err ""
+}
+
 ktap_main \
 	a_topdown_event_is_led_by_slots \
 	a_group_of_metrics_is_computed_from_its_counts \
@@ -185,4 +207,5 @@ ktap_main \
 	a_branch_that_is_ruled_out_is_not_counted \
 	a_metric_without_its_events_has_no_value \
 	an_unknown_metric_gets_the_nearest \
-	events_are_grouped_as_the_constraint_allows
+	events_are_grouped_as_the_constraint_allows \
+	cores_with_another_table_are_warned_of
