@@ -22,10 +22,13 @@ target_make() {
 	fail "make failed"
 }
 
-target_test() {
+# The suites run without the reference data, which an emulator is too slow for.
+# The comparisons below bring it in.
+target_test() (
+	unset PMUTAB_DATA PMUTAB_REF_TABLES PMUTAB_REF_IMAGE
 	target_make test "$@"
 	tail -n 1 make.log
-}
+)
 
 # The image that every target must read alike: the largest at hand.
 largest_image() {

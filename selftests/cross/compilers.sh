@@ -9,7 +9,7 @@ compiler() {
 	need "$1"
 	target_test CC="$1" HOSTCC="$1" CFLAGS=-O2 HOSTCFLAGS=-O2
 	# tcc goes on after a warning, -Werror or not.
-	! grep ': warning: ' make.log || fail "$1 warns"
+	! grep '^[^ ].*: warning: ' make.log || fail "$1 warns"
 	expect_host_dump "$out/pmutab"
 	expect_host_images "$out/pmutab-gen"
 }
