@@ -45,6 +45,20 @@ static void compute_lacking(struct pmutab_metric_node *node,
 		node->lacks = PMUTAB_LACKS_FACT;
 }
 
+/* Most operators are these four, and a few tests beat the switch's jump. */
+static double compute_apply(enum syntax_op op, double a, double b)
+{
+	if (op == SYNTAX_DIVIDE && b != 0)
+		return a / b;
+	if (op == SYNTAX_MULTIPLY)
+		return a * b;
+	if (op == SYNTAX_ADD)
+		return a + b;
+	if (op == SYNTAX_SUBTRACT)
+		return a - b;
+	return syntax_apply(op, a, b);
+}
+
 static void compute_values(struct pmutab_metric_set *set)
 {
 	struct pmutab_metric_node *nodes = set->nodes;
@@ -57,7 +71,7 @@ static void compute_values(struct pmutab_metric_set *set)
 
 		if (port_likely(node->op < SYNTAX_SELECT)) {
 			node->value =
-				syntax_apply(node->op, a->value, b->value);
+				compute_apply(node->op, a->value, b->value);
 			node->lacks = a->lacks | b->lacks;
 			if (port_unlikely(node->lacks))
 				compute_lacking(node, a, b);

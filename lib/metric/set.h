@@ -72,8 +72,8 @@ struct metric_symbol {
 	const char *unit;
 	double scale;
 	uint32_t circle; /* the metric that it uses on its way into a circle */
-	uint16_t
-		operands; /* the most that wait at once; 0 until it is scanned */
+	/* The most that wait at once; 0 until it is scanned. */
+	uint16_t operands;
 	bool has_parameter;
 };
 
