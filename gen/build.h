@@ -19,7 +19,7 @@ struct build_profile {
 struct build_options {
 	enum pmutab_codec codec;
 	bool no_text;
-	/* A cap on the decoded size of every block, or 0 for the defaults. */
+	/* A cap on blocks, and so on the least buffer; 0 for the defaults. */
 	uint32_t block_size;
 	const struct build_profile *profiles;
 	size_t profile_count;

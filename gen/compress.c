@@ -86,6 +86,15 @@ static struct compress_trial compress_best(const struct samples *samples,
 	return best;
 }
 
+/* A block beyond the cap is stored: it is read in place, and needs no buffer. */
+static bool compress_takes(const struct layout *layout,
+			   const struct block *block, enum format_stream stream)
+{
+	size_t cap = layout->options->block_size;
+
+	return block->stream == stream && (!cap || block->raw.size <= cap);
+}
+
 static void compress_stream(struct layout *layout, enum format_stream stream)
 {
 	const uint32_t *dict_sizes =
@@ -95,7 +104,7 @@ static void compress_stream(struct layout *layout, enum format_stream stream)
 	size_t count = 0;
 
 	for (size_t i = 0; i < layout->block_count; i++) {
-		if (layout->blocks[i].stream != stream)
+		if (!compress_takes(layout, &layout->blocks[i], stream))
 			continue;
 		*ARRAY_PUSH(samples.blocks, samples.count) =
 			&layout->blocks[i].raw;
@@ -107,7 +116,7 @@ static void compress_stream(struct layout *layout, enum format_stream stream)
 	/* The codes of a tiny stream may cost more than they save. */
 	if (best.size < samples.size) {
 		for (size_t i = 0; i < layout->block_count; i++)
-			if (layout->blocks[i].stream == stream)
+			if (compress_takes(layout, &layout->blocks[i], stream))
 				layout->blocks[i].packed = best.packed[count++];
 		layout->dicts[stream] = best.dict;
 		layout->codes[stream] = best.codes;
