@@ -4,6 +4,8 @@
 
 /* A table joins the run that has most of its names, if that is one in so many. */
 #define MERGE_SHARE 8
+/* Only the newest runs that have a name count, or the time would be quadratic. */
+#define MERGE_HOLDERS_MAX 256
 
 /* The runs that have a name, the newest first. */
 struct merge_holder {
@@ -52,8 +54,9 @@ static uint32_t merge_choose_run(struct merger *merger,
 	for (size_t i = 0; merger->holders && i < table->record_count; i++) {
 		uint32_t name = table->records[i].field[PMUTAB_FIELD_NAME];
 
-		for (uint32_t at = merger->holders_of[name]; at;
-		     at = merger->holders[at - 1].next)
+		for (uint32_t at = merger->holders_of[name], seen = 0;
+		     at && seen < MERGE_HOLDERS_MAX;
+		     at = merger->holders[at - 1].next, seen++)
 			merger->shared[merger->holders[at - 1].run]++;
 	}
 	for (uint32_t run = 0; run < runs; run++) {
@@ -74,7 +77,8 @@ static void merge_note_holder(struct merger *merger, uint32_t name,
 {
 	uint32_t *first = &merger->holders_of[name];
 
-	for (uint32_t at = *first; at; at = merger->holders[at - 1].next)
+	for (uint32_t at = *first, seen = 0; at && seen < MERGE_HOLDERS_MAX;
+	     at = merger->holders[at - 1].next, seen++)
 		if (merger->holders[at - 1].run == run)
 			return;
 	*ARRAY_PUSH(merger->holders, merger->holder_count) =

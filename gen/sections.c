@@ -130,20 +130,26 @@ static void fill_table(struct filler *filler, const struct layout_table *table)
 	fill_row(filler, SECTION_TABLES, row, TABLE_CELLS);
 }
 
+static int fill_by_table(const void *name, const void *table)
+{
+	return strcmp(name, ((const struct layout_table *)table)->name);
+}
+
 static void fill_mapping(struct filler *filler,
 			 const struct model_mapping *mapping)
 {
 	const struct layout *layout = filler->layout;
-	uint32_t row[MAPPING_CELLS] = { 0 };
+	const struct layout_table *table = bsearch(
+		model_text(layout->model, mapping->table), layout->tables,
+		layout->table_count, sizeof(*table), fill_by_table);
+	uint32_t row[MAPPING_CELLS];
 
 	row[MAPPING_ARCH] = pool_string(
 		&filler->pool, model_text(layout->model, mapping->arch));
 	row[MAPPING_PATTERN] = pool_string(
 		&filler->pool, model_text(layout->model, mapping->pattern));
+	row[MAPPING_TABLE] = (uint32_t)(table - layout->tables);
 	row[MAPPING_RULE] = mapping->rule * 2 + mapping->fallback;
-	while (layout->tables[row[MAPPING_TABLE]].source->name !=
-	       mapping->table)
-		row[MAPPING_TABLE]++;
 	fill_row(filler, SECTION_MAPPINGS, row, MAPPING_CELLS);
 }
 

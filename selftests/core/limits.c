@@ -20,6 +20,10 @@ static void check_and_free(struct model *model, uint32_t block_size)
 			oracle_check_image(&image, model, false);
 		else
 			test_log("%s", sample_reports.message);
+		if (block_size)
+			EXPECT_LE(pmutab_image_query(image.data, image.size,
+						     PMUTAB_IMAGE_LEAST_BUFFER),
+				  block_size);
 		buf_free(&image);
 	}
 	model_free(model);
@@ -71,6 +75,15 @@ TEST(a_record_larger_than_a_block_is_kept_whole)
 {
 	check_long(PMUTAB_EVENT, event_fields, 4, 1000, BUILD_BLOCK_SIZE_MIN);
 	check_long(PMUTAB_METRIC, metric_fields, 3, 9000, 0);
+}
+
+TEST(the_block_size_caps_the_buffer_whatever_the_records)
+{
+	for (size_t length = 500; length <= 524; length += 4) {
+		check_long(PMUTAB_EVENT, event_fields, 1, length, 512);
+		check_long(PMUTAB_METRIC, metric_fields, 1, length - 8, 512);
+	}
+	check_long(PMUTAB_METRIC, metric_fields, 3, 9000, 16384);
 }
 
 TEST(a_record_over_64_kib_is_kept_whole)
@@ -142,6 +155,27 @@ TEST(there_may_be_more_tables_than_a_byte_counts)
 	check_one_name(300, 1);
 }
 
+/* Each has too little in common with the others to join their runs. */
+TEST(hundreds_of_runs_may_have_one_name)
+{
+	struct model model;
+	char text[64];
+
+	model_init(&model);
+	for (unsigned int i = 0; i < 270; i++) {
+		struct model_table *table;
+
+		snprintf(text, sizeof(text), "x/table%u", i);
+		table = sample_table(&model, text);
+		sample_record(&model, table, PMUTAB_EVENT, "cpu", "shared");
+		for (unsigned int k = 0; k < 15; k++) {
+			snprintf(text, sizeof(text), "%u.%u", i, k);
+			sample_record(&model, table, PMUTAB_EVENT, "cpu", text);
+		}
+	}
+	check_and_free(&model, 0);
+}
+
 TEST(an_image_may_have_no_table)
 {
 	struct build_options options = sample_options(PMUTAB_CODEC_NONE, 0);
@@ -163,7 +197,8 @@ TEST(an_image_may_have_no_table)
 }
 
 TEST_MAIN(a_record_larger_than_a_block_is_kept_whole,
+	  the_block_size_caps_the_buffer_whatever_the_records,
 	  a_record_over_64_kib_is_kept_whole, the_longest_field_is_kept_whole,
 	  the_longest_names_are_kept_whole, one_name_may_fill_many_blocks,
 	  there_may_be_more_tables_than_a_byte_counts,
-	  an_image_may_have_no_table)
+	  hundreds_of_runs_may_have_one_name, an_image_may_have_no_table)
