@@ -83,6 +83,8 @@ static void dense_offer(const struct dense_encoder *encoder,
 
 	if (most > DENSE_LENGTH_MAX)
 		most = DENSE_LENGTH_MAX;
+	if (least > DENSE_LENGTH_MAX)
+		least = DENSE_LENGTH_MAX;
 	for (uint32_t length = least; length <= most; length++) {
 		uint32_t cost;
 

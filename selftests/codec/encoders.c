@@ -51,6 +51,18 @@ TEST(a_run_of_any_length_comes_back_small)
 	buf_free(&run);
 }
 
+TEST(dense_takes_a_run_beyond_its_longest_match_in_a_few)
+{
+	struct stream stream = { 0 };
+
+	while (stream.raw[0].size < PMUTAB_FIELD_MAX)
+		buf_add_byte(&stream.raw[0], 'a');
+	stream_encode(&stream, 1, PMUTAB_CODEC_DENSE);
+	stream_check(&stream, 0, PMUTAB_CODEC_DENSE);
+	EXPECT_LE(stream.packed[0].size, 16);
+	stream_free(&stream);
+}
+
 TEST(a_repeat_from_beyond_64_kib_comes_back)
 {
 	for (size_t gap = 65534; gap <= 65537; gap++) {
@@ -131,5 +143,6 @@ TEST(both_variants_judge_a_damaged_block_alike)
 }
 
 TEST_MAIN(random_blocks_come_back, a_run_of_any_length_comes_back_small,
+	  dense_takes_a_run_beyond_its_longest_match_in_a_few,
 	  a_repeat_from_beyond_64_kib_comes_back, skewed_bytes_come_back,
 	  both_variants_judge_a_damaged_block_alike)
