@@ -57,7 +57,6 @@ const char *pmutab__attr_text(const struct pmutab *pt, uint32_t attr,
 static void attr_put_number(struct sink *sink, uint64_t value, uint32_t style)
 {
 	uint32_t digits = style >> PIECE_DIGITS_SHIFT & PIECE_DIGITS_MASK;
-
 	char text[2 + PIECE_DIGITS_MASK];
 	char *end = text + sizeof(text), *at = end;
 
@@ -65,9 +64,7 @@ static void attr_put_number(struct sink *sink, uint64_t value, uint32_t style)
 		uint32_t digit = value & 15;
 
 		if (digit > 9)
-			digit += 'a' - '9' - 1 -
-				 (style & PIECE_UPPER) / PIECE_UPPER *
-					 ('a' - 'A');
+			digit += (style & PIECE_UPPER ? 'A' : 'a') - ('9' + 1);
 		*--at = (char)('0' + digit);
 		value >>= 4;
 	} while (value || (uint32_t)(end - at) < digits);

@@ -33,17 +33,16 @@ int pmutab_table_match(struct pmutab *pt, const char *arch, const char *cpuid,
 	if (!cpuid)
 		return PMUTAB_EINVAL;
 	for (unsigned int i = 0; !(err = pmutab_mapping_at(pt, i, &row)); i++) {
-		if (arch && !ascii_equal(arch, row.arch))
+		/* A rule that a later release added matches nothing here. */
+		if (row.rule > PMUTAB_RULE_PVR ||
+		    (arch && !ascii_equal(arch, row.arch)))
 			continue;
 		err = pmutab_cpuid_match(row.rule, row.pattern, cpuid);
 		if (err > 0)
 			return pmutab_table_at(pt, row.table, table);
 		/* The generator lets no bad pattern into an image. */
-		if (err == PMUTAB_ESYNTAX)
-			return PMUTAB_ECORRUPT;
-		/* A rule that a later release added matches nothing here. */
-		if (err && err != PMUTAB_EINVAL)
-			break;
+		if (err)
+			return err == PMUTAB_ESYNTAX ? PMUTAB_ECORRUPT : err;
 	}
 	return err;
 }

@@ -112,7 +112,7 @@ void pmutab__walk_seek(struct pmutab_iter *it)
 
 	it->block = walk_span(it, SPAN_BLOCK);
 	it->end = walk_span(it, SPAN_CELLS + SPAN_BLOCK);
-	if (it->name && it->end <= blocks && !walk_seek_hot(it))
+	if (it->name && !walk_seek_hot(it))
 		walk_seek_sorted(it);
 	if (it->block > it->end || it->end > blocks)
 		it->error = PMUTAB_ECORRUPT;

@@ -202,6 +202,57 @@ TEST(a_newer_version_or_codec_is_refused_and_can_be_named)
 	each_image(make_newer);
 }
 
+static void add_section(struct victim *victim)
+{
+	size_t entry = 1 + (size_t)victim->bytes[HEADER_COUNT_WIDTH];
+	size_t end = HEADER_DIRECTORY + SECTION_COUNT * entry;
+	struct victim later = { .size = victim->size + entry + 6 };
+
+	later.bytes = calloc(later.size, 1);
+	ASSERT_TRUE(later.bytes);
+	memcpy(later.bytes, victim->bytes, end);
+	memcpy(later.bytes + end + entry, victim->bytes + end,
+	       victim->size - end);
+	later.bytes[HEADER_SECTIONS]++;
+	/* Three cells of two bytes. */
+	later.bytes[end] = 2;
+	later.bytes[end + 1] = 3;
+	put_le32(later.bytes + HEADER_SIZE, (uint32_t)later.size);
+	put_le32(later.bytes + HEADER_CHECKSUM,
+		 pmutab__checksum(later.bytes, (uint32_t)later.size));
+	leave_whole(&later);
+	free(later.bytes);
+}
+
+static void add_rule(struct victim *victim)
+{
+	struct reader reader = { 0 };
+	const struct pmutab_array *rows = &reader.pt.section[SECTION_MAPPINGS];
+	struct pmutab_mapping row;
+	struct pmutab_table table;
+
+	ASSERT_EQ(0, reader_open(&reader, victim->bytes, victim->size, false));
+	EXPECT_EQ(0, pmutab_table_match(&reader.pt, NULL, "Acme-7-1", &table));
+	for (unsigned int i = 0; !pmutab_mapping_at(&reader.pt, i, &row); i++) {
+		size_t cell = (size_t)i * MAPPING_CELLS + MAPPING_RULE;
+		const uint8_t *at = rows->cells + cell * rows->width;
+
+		if (strcmp(row.pattern, "Acme-7-2") != 0)
+			victim->bytes[at - victim->bytes] =
+				2 * (PMUTAB_RULE_PVR + 1);
+	}
+	EXPECT_EQ(PMUTAB_ENOENT,
+		  pmutab_table_match(&reader.pt, NULL, "Acme-7-1", &table));
+	EXPECT_EQ(0, pmutab_table_match(&reader.pt, NULL, "Acme-7-2", &table));
+	reader_close(&reader);
+}
+
+TEST(what_a_later_release_adds_is_passed_over)
+{
+	each_image(add_section);
+	each_image(add_rule);
+}
+
 static void ask_for_gigabytes(struct victim *victim)
 {
 	static const int sizes[] = { HEADER_LONGEST_FIELD, HEADER_KEY_BUFFER,
@@ -247,5 +298,6 @@ TEST_MAIN(the_images_have_every_part_of_the_format,
 	  each_flipped_byte_is_survived_and_caught_by_verify,
 	  each_cut_is_refused,
 	  a_newer_version_or_codec_is_refused_and_can_be_named,
+	  what_a_later_release_adds_is_passed_over,
 	  the_shared_cache_stops_at_the_stated_size,
 	  a_header_cannot_ask_for_memory_beyond_the_limits)
