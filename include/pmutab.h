@@ -327,7 +327,8 @@ int pmutab_image_query(const void *image, size_t size,
  * @size: how many are readable
  *
  * No image makes the library misbehave, but a damaged one may give wrong
- * answers. Call this once on an image that you do not trust.
+ * answers, such as a PMU's name that is beyond PMUTAB_NAME_MAX. Call this once
+ * on an image that you do not trust. It finds damage, but not forgery.
  *
  * Return: 0, PMUTAB_ECORRUPT, PMUTAB_EVERSION or PMUTAB_EINVAL.
  */
@@ -343,7 +344,8 @@ int pmutab_image_verify(const void *image, size_t size);
  * Any number of threads may then use @pt at once. None takes a lock.
  * Whatever the image, the cache holds at most PMUTAB_IMAGE_DECODED_SIZE bytes
  * of blocks, a pointer for each block, 33 KiB, and 640 bytes for each record
- * that was found by name.
+ * of a name that was looked up. Threads that race may each add a copy of what
+ * they are making.
  *
  * Return: 0, PMUTAB_EINVAL, PMUTAB_ECORRUPT, PMUTAB_EVERSION, PMUTAB_ECODEC,
  * or PMUTAB_ENOTSUP in a build without compare-and-swap.
@@ -459,7 +461,7 @@ int pmutab_table_pmu(const struct pmutab_table *table, enum pmutab_kind kind,
  * @kind: what to count
  * @pmu: a name from pmutab_table_pmu(), or NULL for all
  *
- * Return: the count.
+ * Return: the count, which is 0 for an unknown @pmu, or PMUTAB_EINVAL.
  */
 int pmutab_table_count(const struct pmutab_table *table, enum pmutab_kind kind,
 		       const char *pmu);
@@ -618,7 +620,7 @@ int pmutab_field_number(const struct pmutab_record *rec,
  * @b: another
  *
  * Return: the fewest insertions, deletions, changes and swaps of neighbours
- * that turn one into the other, case aside.
+ * that turn one into the other, case aside, with no byte touched twice.
  */
 unsigned int pmutab_name_distance(const char *a, const char *b);
 
