@@ -6,8 +6,7 @@
 #define ENCODER_LEADER_ONLY (PMUTAB_MOD_PINNED | PMUTAB_MOD_EXCLUSIVE)
 
 struct encoder {
-	struct resolver
-		resolver; /* first, so that the one leads to the other */
+	struct resolver resolver; /* first: the one leads to the other */
 	struct pmutab_topology *topology;
 	struct grammar g;
 	struct pmutab_encoding *out;
@@ -16,7 +15,8 @@ struct encoder {
 
 	uint32_t groups; /* how many have begun */
 	bool in_group;
-	uint32_t group_first; /* the index of its first encoding */
+	bool group_has_hardware;
+	uint32_t group_first; /* its first encoding that is not the tool's */
 	struct grammar_modifiers group_modifiers;
 
 	uint32_t events; /* how many have ended */
@@ -29,31 +29,32 @@ struct encoder {
  * The kernel takes a group only on one PMU, which software events may join.
  * So each PMU gets a leader, and they go with the first.
  */
-static uint32_t encoder_leader(const struct encoder *e,
-			       const struct pmutab_pmu *pmu)
+static uint32_t encoder_leader(struct encoder *e, const struct pmutab_pmu *pmu)
 {
-	uint32_t i, leader = e->count;
-	bool has_hardware = false;
+	uint32_t i;
 
-	if (!e->in_group || pmu->flags & PMUTAB_PMU_TOOL)
+	if (!e->in_group)
 		return e->count;
-	for (i = e->group_first; i < e->count; i++) {
-		const struct pmutab_encoding *earlier = &e->out[i];
-
-		if (earlier->pmu->flags & PMUTAB_PMU_TOOL)
-			continue;
-		if (earlier->pmu == pmu || pmu->flags & PMUTAB_PMU_SOFTWARE)
-			return earlier->leader;
-		if (earlier->pmu->flags & PMUTAB_PMU_SOFTWARE)
-			leader = earlier->leader;
-		else
-			has_hardware = true;
+	if (pmu->flags & PMUTAB_PMU_TOOL) {
+		if (e->group_first == e->count)
+			e->group_first++;
+		return e->count;
 	}
-	return has_hardware ? e->count : leader;
+	if (pmu->flags & PMUTAB_PMU_SOFTWARE)
+		return e->group_first;
+	if (!e->group_has_hardware) {
+		e->group_has_hardware = true;
+		return e->group_first;
+	}
+	/* Going backward, no stretch is searched twice for one PMU. */
+	for (i = e->count; i-- > e->group_first;)
+		if (e->out[i].pmu == pmu)
+			return e->out[i].leader;
+	return e->count;
 }
 
 /* Give @enc, the next of the output, its place in the list. */
-static void encoder_place(const struct encoder *e, struct pmutab_encoding *enc)
+static void encoder_place(struct encoder *e, struct pmutab_encoding *enc)
 {
 	const struct grammar_event *event = &e->event;
 	uint32_t shared = e->group_modifiers.bits;
@@ -268,6 +269,7 @@ static int encoder_group(struct encoder *e)
 
 	e->groups++;
 	e->in_group = true;
+	e->group_has_hardware = false;
 	e->group_first = e->count;
 	while (!err && *e->g.at != '}') {
 		e->g.at = text_skip_space(e->g.at + 1);

@@ -51,8 +51,7 @@ struct pmu_list {
 
 struct pmu_slot {
 	const char *name;
-	const char
-		*alias; /* its name in the table that it came from, or NULL */
+	const char *alias; /* its name in the table it came from, or NULL */
 	const struct pmutab_table *table;
 	bool is_core;
 	bool in_sysfs;
