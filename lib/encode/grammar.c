@@ -156,6 +156,22 @@ static int grammar_terms(struct grammar *g, struct grammar_event *event)
 	return 0;
 }
 
+/* Whether the colon behind a name is that of sched:sched_switch or mem:0x10. */
+static bool grammar_is_probe(const char *name, const char *colon)
+{
+	const char *p;
+
+	if (*colon != ':')
+		return false;
+	if (text_is(name, (size_t)(colon - name), "mem") &&
+	    ascii_is_digit(colon[1]))
+		return true;
+	for (p = colon + 1; text_is_word(*p); p++)
+		if (*p == '_' || *p == '*')
+			return true;
+	return false;
+}
+
 int pmutab__grammar_event(struct grammar *g, struct grammar_event *event)
 {
 	int err;
@@ -163,6 +179,10 @@ int pmutab__grammar_event(struct grammar *g, struct grammar_event *event)
 	event->start = g->at;
 	event->terms = NULL;
 	err = grammar_name(g, "an event", &event->head_length);
+	if (!err && grammar_is_probe(event->start, g->at))
+		err = grammar_fail(
+			g, event->start,
+			"tracepoints and breakpoints are not supported");
 	if (!err && *g->at == '/')
 		err = grammar_terms(g, event);
 	if (!err)

@@ -76,6 +76,8 @@ TEST(a_group_has_a_leader_on_each_pmu)
 	expect_leaders("{cycles,cs,work.heavy}", "0101");
 	expect_leaders("{cs,cycles,work.done}", "00202");
 	expect_leaders("{duration_time,work.heavy,user_time,cs}", "0121");
+	expect_leaders("{user_time,system_time,cs,cycles}", "01224");
+	expect_leaders("{cycles},{cs,work.heavy,cycles}", "012242");
 	expect_leaders("cycles,{work.done},work.heavy", "01234");
 }
 
@@ -119,6 +121,9 @@ TEST(a_fault_gives_the_place_and_the_cause)
 		{ "cs:uu", 4, "given twice" },
 		{ "cs:pppp", 6, "at most 3" },
 		{ "{cs,r1:pp}:pp", 4, "more than 3" },
+		{ "cs,sched:sched_switch", 3, "tracepoints" },
+		{ "{sched:*}", 1, "tracepoints" },
+		{ "mem:0x1000:w", 0, "breakpoints are not supported" },
 		{ "cs:W", 3, "for a group" },
 		{ "cs,\033[2J", 3, "not '?'" },
 	};
