@@ -47,6 +47,33 @@ a_tree_overrides_the_base_term_by_term() {
 	expect_config x86/one e 0x300000012
 }
 
+the_formats_of_an_image_merge_term_by_term() {
+	add_table one x86/one
+	add_rows one '.*,.*,event,config:0-7' '.*,.*,umask,config:8-15'
+	add_table two x86/one
+	add_rows two '.*,.*,umask,config:32-39'
+	"$PMUTAB_GEN" -o one.img one
+	"$PMUTAB_GEN" -o two.img two
+	"$PMUTAB_GEN" -o out.img one.img two
+	expect_config x86/one e 0x300000012
+	"$PMUTAB_GEN" -o out.img one two.img
+	expect_config x86/one e 0x300000012
+}
+
+the_bundled_formats_have_the_terms_of_the_drivers() {
+	[ -d "$PMUTAB_SRC/arch-json" ] || skip "no arch-json"
+	add_table t x86/icelakex
+	add_table t x86/tremontx
+	add_table t arm64/next
+	"$PMUTAB_GEN" --base "$PMUTAB_SRC/arch-json" -o out.img t
+	expect_config x86/icelakex e/in_tx,in_tx_cp/ 0x300000312
+	run "$PMUTAB" --image out.img --table x86/tremontx encode e/umask=256/
+	expect_err_has 'the maximum is 255'
+	run "$PMUTAB" --image out.img --table arm64/next encode --tsv \
+		cpu/rdpmc,threshold_count,threshold_compare=2,threshold=0xfff/
+	expect_eq 0x1fff6 "$(cut -f 5 "$OUT")"
+}
+
 the_bundled_formats_serve_tables_to_come() {
 	[ -d "$PMUTAB_SRC/arch-json" ] || skip "no arch-json"
 	add_table t x86/nextlake
@@ -92,6 +119,8 @@ each_bad_row_is_reported_with_its_place() {
 ktap_main \
 	the_first_row_that_chooses_a_table_wins \
 	a_tree_overrides_the_base_term_by_term \
+	the_formats_of_an_image_merge_term_by_term \
+	the_bundled_formats_have_the_terms_of_the_drivers \
 	the_bundled_formats_serve_tables_to_come \
 	a_file_as_people_save_it_gives_the_same_image \
 	each_bad_row_is_reported_with_its_place
