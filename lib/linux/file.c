@@ -2,7 +2,14 @@
 /* Read small files and list folders. */
 #include "file.h"
 
-#define FILE_NAMES_ROOM 2048
+/*
+ * Folders are read by getdents64(), for the 32 KiB that opendir() allocates
+ * would cost a small program two or three pages. These are the offsets of
+ * d_reclen and d_name, which are the same on every architecture.
+ */
+#define FILE_ENTRY_STEP 16
+#define FILE_ENTRY_NAME 19
+#define FILE_ENTRIES_SIZE 1024
 
 int pmutab__file_fail(const char *path, struct pmutab_diag *diag)
 {
@@ -45,7 +52,7 @@ static bool file_reserve(struct file_bytes *bytes, size_t more)
 	size_t room = 2 * bytes->size + more;
 	char *data;
 
-	if (bytes->room - bytes->size >= more)
+	if (bytes->data && bytes->room - bytes->size >= more)
 		return true;
 	data = realloc(bytes->data, room);
 	if (!data) {
@@ -134,24 +141,32 @@ static int file_compare_names(const void *a, const void *b)
 }
 
 /* Append each name with its NUL. Returns their count, or -1 with errno. */
-static long file_gather_names(DIR *dir, struct file_bytes *names)
+static long file_gather_names(int fd, struct file_bytes *names)
 {
-	long count = 0;
+	char entries[FILE_ENTRIES_SIZE] = { 0 };
+	long at = 0, end = 0, count = 0;
 
 	while (count <= FILE_LIST_MAX) {
-		const struct dirent *entry;
+		const char *name;
+		uint16_t step;
 		size_t size;
 
-		errno = 0;
-		entry = readdir(dir);
-		if (!entry)
-			return errno ? -1 : count;
-		if (entry->d_name[0] == '.')
+		if (at == end) {
+			at = 0;
+			end = syscall(SYS_getdents64, (long)fd, entries,
+				      sizeof(entries));
+			if (end <= 0)
+				return end ? -1 : count;
+		}
+		name = entries + at + FILE_ENTRY_NAME;
+		memcpy(&step, entries + at + FILE_ENTRY_STEP, sizeof(step));
+		at += step;
+		if (*name == '.')
 			continue;
-		size = strlen(entry->d_name) + 1;
+		size = strlen(name) + 1;
 		if (!file_reserve(names, size))
 			return -1;
-		memcpy(names->data + names->size, entry->d_name, size);
+		memcpy(names->data + names->size, name, size);
 		names->size += size;
 		count++;
 	}
@@ -161,16 +176,13 @@ static long file_gather_names(DIR *dir, struct file_bytes *names)
 
 static long file_gather_folder(const char *path, struct file_bytes *names)
 {
-	DIR *dir = opendir(path);
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_DIRECTORY);
 	long count;
-	int cause;
 
-	if (!dir)
+	if (fd < 0)
 		return errno == ENOENT || errno == ENOTDIR ? 0 : -1;
-	count = file_gather_names(dir, names);
-	cause = errno;
-	closedir(dir);
-	errno = cause;
+	count = file_gather_names(fd, names);
+	libc_close(fd);
 	return count;
 }
 
@@ -200,12 +212,9 @@ int pmutab__file_list(const char *path, struct file_list **list,
 		      struct pmutab_diag *diag)
 {
 	struct file_bytes names = { 0 };
-	long count = -1;
+	long count = file_gather_folder(path, &names);
 	int err = 0;
 
-	/* Room that came after the folder's large buffer would cost pages. */
-	if (file_reserve(&names, FILE_NAMES_ROOM))
-		count = file_gather_folder(path, &names);
 	*list = count < 0 ? NULL : file_make_list(&names, (size_t)count);
 	if (!*list)
 		err = pmutab__file_fail(path, diag);

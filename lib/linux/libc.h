@@ -6,12 +6,11 @@
 #if !defined(_GNU_SOURCE) && !defined(_XOPEN_SOURCE)
 #define _XOPEN_SOURCE 700
 #endif
-/* Without it, readdir() fails on a 32-bit host with a modern file system. */
+/* Without it, fstat() fails on a 32-bit host with a modern file system. */
 #ifndef _FILE_OFFSET_BITS
 #define _FILE_OFFSET_BITS 64
 #endif
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
@@ -21,7 +20,11 @@
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+/* No standard has it, so libc hides it from a strict compile. */
+long syscall(long number, ...); /* NOLINT(readability-redundant-declaration) */
 
 /* A variable that is set and not empty, unless the program is privileged. */
 static inline const char *libc_getenv(const char *name)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Machines that sysfs describes. */
+#include <stdio.h>
+
 #include "standin.h"
 
 static const struct pmutab_encoding *const enc = standin_out;
@@ -214,6 +216,19 @@ TEST(a_copy_saved_on_another_system_reads_the_same)
 	expect_encodings("*/x/", "cpu:4:5");
 }
 
+TEST(a_long_folder_is_read_to_its_end)
+{
+	char name[32];
+
+	standin_start();
+	for (int i = 0; i < 300; i++) {
+		snprintf(name, sizeof(name), "uncore_cha_%d", i);
+		standin_pmu(name, "type=9");
+	}
+	ASSERT_TRUE(standin_open("x86/solo"));
+	EXPECT_EQ(300, standin_encode("cha/config=1/"));
+}
+
 TEST(a_folder_that_is_no_sysfs_is_refused)
 {
 	standin_start();
@@ -234,4 +249,5 @@ TEST_MAIN(a_name_gives_each_box_in_the_order_of_their_numbers,
 	  a_file_is_read_once_and_only_when_it_is_needed,
 	  a_malformed_file_is_named_with_the_place_and_the_cause,
 	  a_copy_saved_on_another_system_reads_the_same,
+	  a_long_folder_is_read_to_its_end,
 	  a_folder_that_is_no_sysfs_is_refused)
