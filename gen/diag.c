@@ -4,12 +4,15 @@
 #include "utf8.h"
 
 #define DIAG_CAUSE_SIZE 1024
+/* Pairs of letters that one run compares for hints: about half a second. */
+#define HINT_WORK_MAX 100000000
 
 static struct {
 	FILE *stream;
 	bool strict;
 	size_t errors;
 	size_t warnings;
+	size_t hint_work;
 } diag_state;
 
 void diag_start(FILE *stream, bool strict)
@@ -18,6 +21,7 @@ void diag_start(FILE *stream, bool strict)
 	diag_state.strict = strict;
 	diag_state.errors = 0;
 	diag_state.warnings = 0;
+	diag_state.hint_work = 0;
 }
 
 /* Messages quote the input, which must not get to steer a terminal. */
@@ -123,8 +127,14 @@ void diag_finish(void)
 
 void hint_offer(struct hint *hint, const char *known)
 {
-	unsigned int distance = pmutab_name_distance(hint->unknown, known);
+	unsigned int distance;
 
+	if (diag_state.hint_work > HINT_WORK_MAX) {
+		hint->nearest = NULL;
+		return;
+	}
+	diag_state.hint_work += strlen(hint->unknown) * strlen(known);
+	distance = pmutab_name_distance(hint->unknown, known);
 	if (!hint->nearest || distance < hint->distance) {
 		hint->nearest = known;
 		hint->distance = distance;

@@ -47,7 +47,7 @@ struct hint {
 	char text[PMUTAB_NAME_MAX + 32];
 };
 
-/* @known must outlive @hint. */
+/* @known must outlive @hint. A run that has searched for long gives up. */
 void hint_offer(struct hint *hint, const char *known);
 void hint_offer_all(struct hint *hint, const struct atoms *known);
 /* The end of a message that names the nearest, or "" if none was offered. */

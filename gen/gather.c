@@ -38,10 +38,29 @@ static struct model_table *gather_need_table(struct gather *gather,
 		return NULL;
 	}
 	atom_add_text(&gather->tables, name);
+	gather->pmu_counts = array_grow(gather->pmu_counts, model->table_count,
+					sizeof(*gather->pmu_counts));
 	table = ARRAY_PUSH(model->tables, model->table_count);
 	table->name = atom_add_text(&model->strings, name);
 	table->flags = rules_table_flags(name);
 	return table;
+}
+
+static bool gather_admit_pmu(struct gather *gather,
+			     const struct model_table *table, uint32_t pmu,
+			     const struct place *place)
+{
+	uint32_t index = (uint32_t)(table - gather->model->tables);
+	uint32_t key[] = { index, pmu };
+	size_t known = gather->pmus.count;
+
+	if (!pmu || atom_add(&gather->pmus, key, sizeof(key)) < known ||
+	    gather->pmu_counts[index]++ < GATHER_PMUS_MAX)
+		return true;
+	diag_error(place, "more PMUs in one table than the limit of %d",
+		   GATHER_PMUS_MAX);
+	gather->full = true;
+	return false;
 }
 
 static void gather_report_twin(const struct model *model,
@@ -81,7 +100,8 @@ void gather_add(struct gather *gather, const char *table_name,
 	if (!gather_admit(gather, place))
 		return;
 	table = gather_need_table(gather, table_name, place);
-	if (!table)
+	if (!table || !gather_admit_pmu(gather, table,
+					record->field[PMUTAB_FIELD_PMU], place))
 		return;
 
 	key[0] = table->name;
@@ -109,6 +129,8 @@ void gather_add(struct gather *gather, const char *table_name,
 void gather_free(struct gather *gather)
 {
 	atoms_free(&gather->tables);
+	atoms_free(&gather->pmus);
+	free(gather->pmu_counts);
 	atoms_free(&gather->keys);
 	free(gather->origins);
 }

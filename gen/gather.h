@@ -8,6 +8,8 @@
 
 /* In all tables of all inputs together. */
 #define GATHER_RECORDS_MAX 2000000
+/* Of one table. A lookup walks past every PMU that has the same name. */
+#define GATHER_PMUS_MAX 4096
 
 /* Start with only @model set, whose tables are then all made here. */
 struct gather {
@@ -15,6 +17,8 @@ struct gather {
 	bool full; /* a limit was passed and reported: stop reading */
 	/* private: */
 	struct atoms tables; /* an id is an index in model.tables */
+	struct atoms pmus; /* pairs of a table's index and a PMU */
+	uint32_t *pmu_counts; /* one for each table */
 	struct atoms keys; /* an id is an index in @origins */
 	struct gather_origin *origins;
 	size_t origin_count;

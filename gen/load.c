@@ -28,22 +28,72 @@ struct loader {
 	size_t input_count;
 };
 
-/* The most likely slip is a path that is a level too high or too low. */
-static void load_check_not_empty(const struct load_input *input)
-{
-	const struct walk *walk = &input->walk;
+#define LOAD_LAYOUT \
+	"expected ARCH/MODEL/*.json, as in the kernel's tools/perf/pmu-events/arch"
 
+/* The path of the file of this name in a folder, or NULL. */
+static const char *load_find_file(const struct walk_folder *folder,
+				  const char *name)
+{
+	for (size_t i = 0; i < folder->file_count; i++)
+		if (!strcmp(folder->files[i].name, name))
+			return folder->files[i].path;
+	return NULL;
+}
+
+static const char *load_arch_file(const struct walk_folder *folder,
+				  const char *name)
+{
+	return folder->is_arch ? load_find_file(folder, name) : NULL;
+}
+
+static bool load_is_empty(const struct walk *walk)
+{
 	for (size_t i = 0; i < walk->folder_count; i++) {
 		const struct walk_folder *folder = &walk->folders[i];
 
 		for (size_t j = 0; j < folder->file_count; j++)
 			if (folder->files[j].is_json != folder->is_arch)
-				return;
+				return false;
 	}
-	if (!walk->partial)
-		diag_error(
-			PLACE_OF(input->path),
-			"no tables here; expected ARCH/MODEL/*.json, as in the kernel's tools/perf/pmu-events/arch");
+	return true;
+}
+
+/* The path of a mapfile in the wrong folder, if none is in a right one. */
+static const char *load_stray_mapfile(const struct walk *walk)
+{
+	const char *stray = walk->root_mapfile;
+
+	for (size_t i = 0; i < walk->folder_count; i++) {
+		if (load_arch_file(&walk->folders[i], WALK_MAPFILE))
+			return NULL;
+		if (!stray)
+			stray = load_find_file(&walk->folders[i], WALK_MAPFILE);
+	}
+	return stray;
+}
+
+/*
+ * The most likely slip is a path that is a level too high or too low. Reading
+ * on would give tables that no CPU selects, or a flood of errors.
+ */
+static void load_check_level(struct load_input *input)
+{
+	const char *stray = load_stray_mapfile(&input->walk);
+
+	if (input->walk.partial)
+		return;
+	if (load_is_empty(&input->walk))
+		diag_error(PLACE_OF(input->path),
+			   "no tables here; " LOAD_LAYOUT);
+	else if (stray)
+		diag_error(PLACE_OF(input->path),
+			   "%s is not at ARCH/" WALK_MAPFILE
+			   " in this folder; " LOAD_LAYOUT,
+			   stray);
+	else
+		return;
+	walk_free(&input->walk);
 }
 
 /* Learn which tables an input has. */
@@ -61,7 +111,7 @@ static void load_open(struct loader *loader, struct load_input *input)
 		return;
 	}
 	walk_tree(&input->walk, input->path, loader->choice);
-	load_check_not_empty(input);
+	load_check_level(input);
 	for (size_t i = 0; i < input->walk.folder_count; i++)
 		atom_add_text(&loader->folders, input->walk.folders[i].name);
 }
@@ -123,23 +173,13 @@ static void load_tables(struct loader *loader, struct load_input *input)
 			import_records(&input->import, &table, gather);
 }
 
-/* The path of the file of this name in an architecture's folder, or NULL. */
-static const char *load_arch_file(const struct walk_folder *folder,
-				  const char *name)
-{
-	for (size_t i = 0; folder->is_arch && i < folder->file_count; i++)
-		if (!strcmp(folder->files[i].name, name))
-			return folder->files[i].path;
-	return NULL;
-}
-
 static void load_mappings(struct loader *loader, struct load_input *input)
 {
 	if (input->is_image)
 		import_mappings(&input->import, loader->model);
 	for (size_t i = 0; i < input->walk.folder_count; i++) {
 		const struct walk_folder *folder = &input->walk.folders[i];
-		const char *path = load_arch_file(folder, "mapfile.csv");
+		const char *path = load_arch_file(folder, WALK_MAPFILE);
 		struct source source;
 
 		if (!path || !source_read(&source, path))

@@ -92,6 +92,31 @@ static bool mapfile_check_pattern(struct csv *csv, enum pmutab_rule rule)
 	return false;
 }
 
+/* The first cell as it is stored. A MIDR is a number, in any case. */
+static uint32_t mapfile_pattern(struct model *model, struct csv *csv,
+				enum pmutab_rule rule)
+{
+	const struct csv_cell *cell = &csv->cells[MAPFILE_PATTERN];
+	struct buf text = { 0 };
+	size_t ascii = 0;
+	uint32_t id;
+
+	/* A no-break space, or the BOM of a file that was appended. */
+	while (cell->text[ascii] && !(cell->text[ascii] & 0x80))
+		ascii++;
+	if (cell->text[ascii])
+		source_warning(
+			csv->source, cell->at + ascii,
+			"a character that is not ASCII, and may not show; no CPU id has one");
+
+	rules_add_pattern(&text, cell->text);
+	for (size_t i = 0; rule == PMUTAB_RULE_MIDR && i < text.size; i++)
+		text.data[i] = (uint8_t)ascii_lower(text.data[i]);
+	id = atom_add(&model->strings, text.data, text.size);
+	buf_free(&text);
+	return id;
+}
+
 /* The name of the table that the row selects, or 0. */
 static uint32_t mapfile_table(struct model *model, struct csv *csv,
 			      const char *arch, const struct atoms *folders)
@@ -149,7 +174,7 @@ void mapfile_read(struct model *model, struct source *source, const char *arch,
 					: mapfile_rule(arch);
 		if (!mapfile_check_pattern(&csv, row.rule))
 			continue;
-		row.pattern = atom_add_text(&model->strings, pattern->text);
+		row.pattern = mapfile_pattern(model, &csv, row.rule);
 		row.table = mapfile_table(model, &csv, arch, folders);
 		if (!mapfile_add(model, &row, &place))
 			break;

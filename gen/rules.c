@@ -119,6 +119,11 @@ static void rules_flag(const struct entry *entry, enum entry_key key,
 {
 	struct entry_number number;
 
+	if (ascii_is_alpha(*entry_text(entry, key))) {
+		entry_error(entry, key, "\"%.64s\" is not a flag; write 0 or 1",
+			    entry_text(entry, key));
+		return;
+	}
 	if (!entry_number(entry, key, &number))
 		return;
 	if (number.value > 9)
@@ -177,6 +182,18 @@ const char *rules_pattern_fault(int err)
 	return "a malformed pattern; expected a POSIX extended regular expression";
 }
 
+void rules_add_pattern(struct buf *out, const char *pattern)
+{
+	bool in_word = false;
+
+	for (const char *at = pattern; *at; at++) {
+		buf_add_byte(out, (uint8_t)*at);
+		if (!in_word && at[0] == '0' && at[1] == 'X')
+			buf_add_byte(out, ascii_lower(*++at));
+		in_word = ascii_is_alpha(*at) || ascii_is_digit(*at);
+	}
+}
+
 static void rules_pattern(const struct entry *entry, enum entry_key key,
 			  struct buf *out)
 {
@@ -185,7 +202,7 @@ static void rules_pattern(const struct entry *entry, enum entry_key key,
 
 	if (err < 0)
 		entry_error_within(entry, key, at, rules_pattern_fault(err));
-	rules_as_written(entry, key, out);
+	rules_add_pattern(out, entry_text(entry, key));
 }
 
 static void rules_formula(const struct entry *entry, enum entry_key key,

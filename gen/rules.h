@@ -43,6 +43,8 @@ uint32_t rules_topic(struct rules *rules, const char *file_name);
 bool rules_is_group_file(const char *file_name);
 /* The flags that follow from a table's name. */
 uint32_t rules_table_flags(const char *table);
+/* Append a pattern for ids, which never start a number with "0X". */
+void rules_add_pattern(struct buf *out, const char *pattern);
 /* What an error of pmutab_pattern_match() says of the pattern. */
 const char *rules_pattern_fault(int err);
 

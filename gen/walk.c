@@ -84,6 +84,19 @@ static void walk_add_file(struct walker *walker, const struct walk_level *level,
 	file->is_json = walk_has_suffix(file->name, ".json");
 }
 
+/* A file that is not read may still show what the user meant. */
+static void walk_pass_file(struct walker *walker,
+			   const struct walk_level *level, const char *path)
+{
+	const char *name = strrchr(path, '/') + 1, *dot = strrchr(name, '.');
+
+	if (!level->up && !strcmp(name, WALK_MAPFILE))
+		walker->walk->root_mapfile = xstrdup(path);
+	else if (level->up && dot && !ascii_fold_compare(dot, ".json"))
+		diag_warning(PLACE_OF(path),
+			     "not read; write \".json\" in lower case");
+}
+
 static void walk_enter(struct walker *walker, const struct walk_level *up,
 		       const char *path, const struct stat *st)
 {
@@ -130,6 +143,8 @@ static void walk_visit(struct walker *walker, const struct walk_level *level,
 			walk_enter(walker, level, path, &st);
 		else if (level->up && walk_wants_file(path))
 			walk_add_file(walker, level, path, &st);
+		else
+			walk_pass_file(walker, level, path);
 	} else if (errno == ELOOP) {
 		walk_error(walker, path, "a loop of symbolic links");
 	} else if (errno != ENOENT) {
@@ -219,5 +234,6 @@ void walk_free(struct walk *walk)
 		free(folder->arch);
 	}
 	free(walk->folders);
+	free(walk->root_mapfile);
 	*walk = (struct walk){ 0 };
 }

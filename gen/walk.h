@@ -7,6 +7,7 @@
 
 #define WALK_FOLDERS_MAX 32768
 #define WALK_FILES_MAX 262144
+#define WALK_MAPFILE "mapfile.csv"
 
 struct walk_file {
 	char *path;
@@ -27,6 +28,7 @@ struct walk {
 	struct walk_folder *folders;
 	size_t folder_count;
 	size_t file_count;
+	char *root_mapfile; /* the path of one in the root, or NULL */
 	bool partial; /* some of the tree was not chosen, or not readable */
 };
 

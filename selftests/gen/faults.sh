@@ -103,6 +103,7 @@ a_number_must_be_one_and_fit() {
 	entry '"ExtSel": "0x100000000000000"' \
 		'11: ExtSel: "0x100000000000000" does not fit in 56 bits'
 	entry '"PerPkg": "10"' '11: PerPkg: "10" does not fit; write 0 or 1'
+	entry '"PerPkg": "yes"' '11: PerPkg: "yes" is not a flag; write 0 or 1'
 	entry '"RetirementLatencyMax": "1,5"' \
 		'25: RetirementLatencyMax: "1,5" is not a number such as 12 or 4.75'
 }

@@ -96,6 +96,25 @@ unknown_keys_and_rows_have_limits() {
 	expect_err_has "mapfile.csv:65537:1: more mapfile rows than the limit of 65536"
 }
 
+pmus_have_a_limit() {
+	{ echo '[' && numbered 5000 '{"EventName": "e", "Unit": "u%d"},'; } | put "$FILE"
+	put t/x86/a/e.json '[{"EventName": "e", "Unit": "u0"}, {"EventName": "e"}]'
+	capped 32 t
+	expect_err "$FILE:4098:1: more PMUs in one table than the limit of 4096"
+}
+
+the_search_for_near_names_has_a_limit() {
+	long=$(repeat 250 n)
+	{ echo '[' && numbered 1000 "{\"EventName\": \"$long%d\"}," && echo '{}]'; } |
+		put t/x86/std.json
+	{ echo '[' && numbered 99 "{\"ArchStdEvent\": \"x$long%d\"}," && echo '{}]'; } |
+		put "$FILE"
+	capped 32 t
+	expect_eq 99 "$(grep -c 'has no standard event' "$ERR")"
+	expect_err_has "the nearest is \"${long}0\""
+	expect_eq 1 "$(grep -c 'the nearest is' "$ERR")"
+}
+
 # Each of so many levels has two links to the next, and the tree doubles.
 doubling() {
 	level=0
@@ -139,5 +158,7 @@ ktap_main \
 	a_field_is_kept_whole_or_refused \
 	formulas_and_patterns_have_limits \
 	unknown_keys_and_rows_have_limits \
+	pmus_have_a_limit \
+	the_search_for_near_names_has_a_limit \
 	tables_have_a_limit \
 	links_cannot_make_an_endless_tree

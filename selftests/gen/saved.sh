@@ -90,6 +90,27 @@ numbers_may_be_written_loosely() {
 	same "$FILE" sed 's/"1"/true/; s/"0"/false/'
 }
 
+ids_may_be_written_with_0X() {
+	same "$MAP" sed 's/0x/0X/'
+	put "$FILE" '[{"EventName": "e", "Compat": "0X30|A0X"}]'
+	rm t/x86/m/metricgroups.json
+	table t/arm64/m
+	put t/arm64/mapfile.csv '0x410fd030,1,m,core'
+	gen t
+	expect_cells 10 '' '0x30|A0X'
+	mv out.img clean.img
+	put t/arm64/mapfile.csv '0X410FD030,1,m,core'
+	gen t
+	expect_same clean.img out.img
+}
+
+a_hidden_character_in_a_pattern_is_a_warning() {
+	resave "$MAP" sed "s/B,/B$(printf '\302\240'),/"
+	run "$PMUTAB_GEN" -o out.img t
+	expect_status 0
+	expect_err "$MAP:3:2: warning: a character that is not ASCII, and may not show; no CPU id has one"
+}
+
 spaces_around_a_name_are_dropped() {
 	same "$FILE" sed 's/"A"/"  A ", "Unit": " ", "AggregationMode": " PerChip "/'
 }
@@ -148,6 +169,8 @@ ktap_main \
 	lines_may_end_in_any_way \
 	escapes_and_surrogate_pairs_are_decoded \
 	numbers_may_be_written_loosely \
+	ids_may_be_written_with_0X \
+	a_hidden_character_in_a_pattern_is_a_warning \
 	spaces_around_a_name_are_dropped \
 	null_is_as_good_as_absent \
 	cells_may_be_quoted_or_padded \

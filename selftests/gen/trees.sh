@@ -49,6 +49,29 @@ a_folder_at_the_wrong_level_is_refused() {
 	expect_err "$FILE: neither a folder of tables nor a whole image"
 }
 
+a_misplaced_mapfile_shows_the_wrong_level() {
+	put t/arm64/std.json '[{"EventName": "a"}]'
+	put t/arm64/arm/a53/e.json '[{"ArchStdEvent": "a"}]'
+	put t/arm64/mapfile.csv '0x410fd030,1,arm/a53,core'
+	for folder in . t/arm64; do
+		refuse "$folder"
+		expect_err_has "t/arm64/mapfile.csv is not at ARCH/mapfile.csv in this folder"
+		expect_eq 1 "$(grep -c . "$ERR")"
+	done
+	cp t/arm64/mapfile.csv t
+	cp t/arm64/mapfile.csv t/arm64/arm
+	gen t
+	selects arm64 0x410fd030 arm64/arm/a53
+}
+
+a_suffix_in_capitals_is_a_warning() {
+	table t/x86/m
+	put t/x86/m/MORE.JSON '[{"EventName": "more"}]'
+	run "$PMUTAB_GEN" -o out.img t
+	expect_status 0
+	expect_err 't/x86/m/MORE.JSON: warning: not read; write ".json" in lower case'
+}
+
 each_architecture_has_its_rule() {
 	for arch in x86 arm64 arm powerpc riscv test; do
 		table "t/$arch/m"
@@ -228,6 +251,8 @@ a_damaged_image_is_refused() {
 ktap_main \
 	each_folder_with_json_is_a_table \
 	a_folder_at_the_wrong_level_is_refused \
+	a_misplaced_mapfile_shows_the_wrong_level \
+	a_suffix_in_capitals_is_a_warning \
 	each_architecture_has_its_rule \
 	a_fallback_row_is_tried_last \
 	a_row_without_its_folder_is_a_warning \
