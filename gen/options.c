@@ -50,7 +50,7 @@ static const struct options_spec {
 	[OPTIONS_NO_TEXT] = { 0, "--no-text", NULL,
 		"leave the descriptions out" },
 	[OPTIONS_BLOCK_SIZE] = { 0, "--block-size", "N",
-		"cap the decoded size of a block, from "
+		"cap a block, and so the least buffer, at "
 		OPTIONS_QUOTE(BUILD_BLOCK_SIZE_MIN) " to "
 		OPTIONS_QUOTE(BUILD_BLOCK_SIZE_MAX) " bytes" },
 	[OPTIONS_PROFILE] = { 0, "--profile", "FILE",
