@@ -438,7 +438,8 @@ int pmutab_table_common(struct pmutab *pt, struct pmutab_table *table);
  * @cpuid: such as "GenuineIntel-6-8F-8" or "0x00000000410fd034"
  * @table: filled in
  *
- * Return: 0, PMUTAB_ENOENT, PMUTAB_EINVAL, or an error of pmutab_cpuid_match().
+ * Return: 0, PMUTAB_ENOENT, PMUTAB_EINVAL, or PMUTAB_ELIMIT for an id that is
+ * too long, or too much work for a pattern.
  */
 int pmutab_table_match(struct pmutab *pt, const char *arch, const char *cpuid,
 		       struct pmutab_table *table);
@@ -523,7 +524,7 @@ int pmutab_record_find(const struct pmutab_table *table, enum pmutab_kind kind,
  * @identifier: the PMU's, as in sysfs, or NULL when it has none
  *
  * Return: 1 when @rec has no Compat pattern or the pattern matches, 0 when
- * not, or an error of pmutab_pattern_match().
+ * not, PMUTAB_EINVAL, or PMUTAB_ELIMIT as pmutab_table_match() gives it.
  */
 int pmutab_record_applies(const struct pmutab_record *rec,
 			  const char *identifier);

@@ -83,7 +83,7 @@ int pmutab_record_find(const struct pmutab_table *table, enum pmutab_kind kind,
 		err = pmutab_table_common(table->pt, &it.table);
 		if (err)
 			return err;
-		pmutab_iter_start(&it, &it.table, kind, pmu, name);
+		pmutab_iter_start(&it, &it.table, it.kind, it.pmu, it.name);
 		err = find_best(&it, rec);
 	}
 	if (!err)

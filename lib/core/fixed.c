@@ -10,14 +10,16 @@ static int fixed_fetch(struct pmutab *pt, const struct packed_block *block,
 {
 	unsigned int slot = block->stream == STREAM_TEXT && pt->slot[1];
 	bool stored = block->size == block->raw_size;
+	int err;
 
 	*raw = stored ? block->bytes : pt->slot[slot];
 	if (pt->slot_block[slot] == block->index)
 		return 0;
 
 	pt->slot_block[slot] = CELL_BAD;
-	if (!stored && pmutab__decode(pt, block, pt->slot[slot]))
-		return PMUTAB_ECORRUPT;
+	err = stored ? 0 : pmutab__decode(pt, block, pt->slot[slot]);
+	if (err)
+		return err;
 	pt->slot_block[slot] = block->index;
 	pt->counter[PMUTAB_BLOCKS_DECODED]++;
 	pt->counter[PMUTAB_BYTES_DECODED] += block->raw_size;

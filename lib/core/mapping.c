@@ -28,21 +28,23 @@ int pmutab_table_match(struct pmutab *pt, const char *arch, const char *cpuid,
 		       struct pmutab_table *table)
 {
 	struct pmutab_mapping row;
-	int err;
+	int err = 0;
 
 	if (!cpuid)
 		return PMUTAB_EINVAL;
-	for (unsigned int i = 0; !(err = pmutab_mapping_at(pt, i, &row)); i++) {
-		/* A rule that a later release added matches nothing here. */
-		if (row.rule > PMUTAB_RULE_PVR ||
-		    (arch && !ascii_equal(arch, row.arch)))
-			continue;
-		err = pmutab_cpuid_match(row.rule, row.pattern, cpuid);
-		if (err > 0)
-			return pmutab_table_at(pt, row.table, table);
-		/* The generator lets no bad pattern into an image. */
+	for (unsigned int i = 0; !err; i++) {
+		err = pmutab_mapping_at(pt, i, &row);
 		if (err)
-			return err == PMUTAB_ESYNTAX ? PMUTAB_ECORRUPT : err;
+			return err;
+		/* A rule that a later release added matches nothing here. */
+		if (row.rule <= PMUTAB_RULE_PVR &&
+		    (!arch || ascii_equal(arch, row.arch)))
+			err = pmutab_cpuid_match(row.rule, row.pattern, cpuid);
 	}
-	return err;
+	if (err > 0)
+		return pmutab_table_at(pt, row.table, table);
+	/* The generator lets in no pattern that fails with no id. */
+	if (pmutab_cpuid_match(row.rule, row.pattern, "") < 0)
+		return PMUTAB_ECORRUPT;
+	return PMUTAB_ELIMIT;
 }

@@ -12,7 +12,11 @@ int pmutab_record_applies(const struct pmutab_record *rec,
 		return err;
 	if (!*compat)
 		return 1;
-	return identifier ? pmutab_pattern_match(compat, identifier, NULL) : 0;
+	err = identifier ? pmutab_pattern_match(compat, identifier, NULL) : 0;
+	/* The generator lets in no pattern that fails with no text. */
+	if (err < 0 && pmutab_pattern_match(compat, "", NULL) < 0)
+		return PMUTAB_ECORRUPT;
+	return err;
 }
 
 int pmutab_system_find(struct pmutab *pt, enum pmutab_kind kind,
@@ -31,8 +35,6 @@ int pmutab_system_find(struct pmutab *pt, enum pmutab_kind kind,
 		pmutab_iter_start(&it, &it.table, kind, pmu, name);
 		while (pmutab_iter_next(&it, rec)) {
 			err = pmutab_record_applies(rec, identifier);
-			if (err == PMUTAB_ESYNTAX)
-				return PMUTAB_ECORRUPT;
 			if (err)
 				return err < 0 ? err : 0;
 		}

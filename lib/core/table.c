@@ -19,12 +19,12 @@ int pmutab_table_at(struct pmutab *pt, unsigned int index,
 	if (index >= core_rows(pt, SECTION_TABLES, TABLE_CELLS))
 		return PMUTAB_ENOENT;
 	table->pt = pt;
-	table->name = core_string(pt, SECTION_TABLES,
-				  index * TABLE_CELLS + TABLE_NAME);
 	table->index = index;
 	for (unsigned int i = 0; i < TABLE_CELLS; i++)
 		table->cell[i] = table_cell(pt, index, i);
 	table->flags = table->cell[TABLE_FLAGS];
+	table->name = core_string(pt, SECTION_TABLES,
+				  index * TABLE_CELLS + TABLE_NAME);
 	return table->name ? 0 : PMUTAB_ECORRUPT;
 }
 

@@ -108,13 +108,12 @@ static void walk_seek_sorted(struct pmutab_iter *it)
 /* Set the range of blocks that the walk must look at. */
 void pmutab__walk_seek(struct pmutab_iter *it)
 {
-	uint32_t blocks = it->table.pt->section[SECTION_FENCES].count;
-
 	it->block = walk_span(it, SPAN_BLOCK);
 	it->end = walk_span(it, SPAN_CELLS + SPAN_BLOCK);
 	if (it->name && !walk_seek_hot(it))
 		walk_seek_sorted(it);
-	if (it->block > it->end || it->end > blocks)
+	if (it->block > it->end ||
+	    it->end > it->table.pt->section[SECTION_FENCES].count)
 		it->error = PMUTAB_ECORRUPT;
 }
 

@@ -196,9 +196,56 @@ TEST(an_image_may_have_no_table)
 	check_and_free(&model, 0);
 }
 
+/* Try @id on an image that has @pattern in a mapfile row and as a Compat. */
+static void check_pattern(const char *pattern, const char *id, int want)
+{
+	struct build_options options = sample_options(PMUTAB_CODEC_NONE, 0);
+	struct reader reader = { 0 };
+	struct model_mapping *row;
+	struct model_table *source;
+	struct pmutab_table table;
+	struct pmutab_record rec;
+	struct buf image = { 0 };
+	struct model model;
+
+	model_init(&model);
+	source = sample_table(&model, "x/sys");
+	source->flags = PMUTAB_TABLE_SYSTEM;
+	sample_set(&model,
+		   sample_record(&model, source, PMUTAB_EVENT, "ddr", "e"),
+		   PMUTAB_FIELD_COMPAT, pattern);
+	row = ARRAY_PUSH(model.mappings, model.mapping_count);
+	row->pattern = atom_add_text(&model.strings, pattern);
+	row->table = source->name;
+	ASSERT_TRUE(build_image(&model, &options, &image));
+	ASSERT_EQ(0, reader_open(&reader, image.data, image.size, false));
+	EXPECT_EQ(want, pmutab_table_match(&reader.pt, NULL, id, &table));
+	EXPECT_EQ(want, pmutab_system_find(&reader.pt, PMUTAB_EVENT, NULL, id,
+					   "e", &rec));
+	reader_close(&reader);
+	buf_free(&image);
+	model_free(&model);
+}
+
+TEST(only_a_pattern_that_the_generator_refuses_is_the_images_fault)
+{
+	char text[PMUTAB_PATTERN_MAX + 2] = { 0 };
+
+	memset(text, 'a', PMUTAB_CPUID_MAX);
+	check_pattern("a*", text, 0);
+	check_pattern("(a|(a|(a|(a|(a|(a|(a)*b)*b)*b)*b)*b)*b)*", text,
+		      PMUTAB_ELIMIT);
+	memset(text, 'a', PMUTAB_PATTERN_MAX + 1);
+	check_pattern("a*", text, PMUTAB_ELIMIT);
+	check_pattern(text, "a", PMUTAB_ECORRUPT);
+	check_pattern("(((((((((a)))))))))", "a", PMUTAB_ECORRUPT);
+	check_pattern("(", "a", PMUTAB_ECORRUPT);
+}
+
 TEST_MAIN(a_record_larger_than_a_block_is_kept_whole,
 	  the_block_size_caps_the_buffer_whatever_the_records,
 	  a_record_over_64_kib_is_kept_whole, the_longest_field_is_kept_whole,
 	  the_longest_names_are_kept_whole, one_name_may_fill_many_blocks,
 	  there_may_be_more_tables_than_a_byte_counts,
-	  hundreds_of_runs_may_have_one_name, an_image_may_have_no_table)
+	  hundreds_of_runs_may_have_one_name, an_image_may_have_no_table,
+	  only_a_pattern_that_the_generator_refuses_is_the_images_fault)

@@ -79,9 +79,7 @@ static void use_record(struct exercise *x, const struct pmutab_table *table,
 	err = pmutab_field_number(rec, PMUTAB_FIELD_PERPKG);
 	if (err != PMUTAB_EINVAL)
 		got(x, err);
-	err = pmutab_record_applies(rec, "ACME-1");
-	if (err != PMUTAB_ESYNTAX && err != PMUTAB_ELIMIT)
-		got(x, err);
+	got(x, pmutab_record_applies(rec, "ACME-1"));
 	if (got(x, pmutab_trace_format(rec, PMUTAB_FIELD_DESC, line)))
 		touch(x, line);
 	use_fields(x, rec);
