@@ -16,28 +16,54 @@ uint64_t pmutab__varint(struct cursor *cursor)
 	return value;
 }
 
-/* Pass over steps of so many words while they end fewer than *@count items. */
-static inline void column_skip_words(struct cursor *cursor, uint32_t *count,
-				     unsigned int end_mask, int words)
+#define COLUMN_ONES ((uint64_t)0x0101010101010101)
+#define COLUMN_STRIDE 64
+
+/* For each of eight bytes, the first lowest: 1 if it ends an item, else 0. */
+static inline uint64_t column_ends(const uint8_t *at, unsigned int end_mask)
 {
-	const uint64_t ones = 0x0101010101010101, low = 0x7f * ones;
+	const uint64_t low = 0x7f * COLUMN_ONES;
+	uint64_t word = (uint64_t)format_le32(at + 4) << 32 | format_le32(at);
+
+	word &= end_mask * COLUMN_ONES;
+	return ~(((word & low) + low) | word) >> 7 & COLUMN_ONES;
+}
+
+static inline uint32_t column_sum(uint64_t bytes)
+{
+	return (uint32_t)(bytes * COLUMN_ONES >> 56);
+}
+
+/* Skip by whole words. Returns how many items are left for the last bytes. */
+static inline uint32_t column_skip_words(struct cursor *cursor, uint32_t count,
+					 unsigned int end_mask)
+{
 	const uint8_t *at = cursor->at;
 
-	while (cursor->end - at >= words * (int)sizeof(ones)) {
-		uint64_t word, ends = 0;
+	for (; end_mask == SKIP_STRINGS && cursor->end - at >= COLUMN_STRIDE;
+	     at += COLUMN_STRIDE) {
+		uint64_t ends = 0;
 
-		for (int i = 0; i < words; i++) {
-			port_copy(&word, at + i * sizeof(word), sizeof(word));
-			word &= end_mask * ones;
-			ends += ~(((word & low) + low) | word) >> 7 & ones;
-		}
-		ends = ends * ones >> 56;
-		if (ends >= *count)
+		for (size_t i = 0; i < COLUMN_STRIDE; i += sizeof(ends))
+			ends += column_ends(at + i, SKIP_STRINGS);
+		if (column_sum(ends) >= count)
 			break;
-		*count -= (uint32_t)ends;
-		at += words * sizeof(word);
+		count -= column_sum(ends);
+	}
+	for (; count && cursor->end - at >= 8; at += 8) {
+		uint64_t ends = column_ends(at, end_mask);
+
+		if (column_sum(ends) >= count) {
+			/* Each byte of the product counts the ends up to it. */
+			ends = (ends + 0x80 - count) * COLUMN_ONES;
+			cursor->at =
+				at + 1 + column_sum(~ends >> 7 & COLUMN_ONES);
+			return 0;
+		}
+		count -= column_sum(ends);
 	}
 	cursor->at = at;
+	return count;
 }
 
 /* Pass over @count items, or over all that there are. */
@@ -45,10 +71,8 @@ void pmutab__skip(struct cursor *cursor, uint32_t count, unsigned int end_mask)
 {
 	const uint8_t *at;
 
-	if (!PMUTAB_SMALL && end_mask == SKIP_STRINGS)
-		column_skip_words(cursor, &count, SKIP_STRINGS, 8);
 	if (!PMUTAB_SMALL)
-		column_skip_words(cursor, &count, end_mask, 1);
+		count = column_skip_words(cursor, count, end_mask);
 	for (at = cursor->at; count && at < cursor->end; at++)
 		count -= !(*at & end_mask);
 	cursor->at = at;

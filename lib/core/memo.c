@@ -61,21 +61,24 @@ static void memo_free_name(const struct pmutab *pt, struct pmutab_memo *memo)
 	}
 }
 
+/* @name is the record's own if that is known, and else NULL. */
 static struct pmutab_memo *memo_new(const struct pmutab_record *rec,
-				    size_t length)
+				    const char *name, size_t length)
 {
 	char encoding[MEMO_ENCODING_MAX + 1];
 	struct pmutab_memo *memo;
 	int size = pmutab_field_read(rec, PMUTAB_FIELD_ENCODING, encoding,
 				     sizeof(encoding));
 
-	if (size < 0 || size > MEMO_ENCODING_MAX)
+	if (size < 0 || size > MEMO_ENCODING_MAX || length > PMUTAB_NAME_MAX)
 		return NULL;
 	memo = shared_alloc(rec->pt, sizeof(*memo) + length + (size_t)size + 2);
 	if (!memo)
 		return NULL;
-	if (pmutab_field_read(rec, PMUTAB_FIELD_NAME, memo->text, length + 1) !=
-	    (int)length) {
+	if (name) {
+		memcpy(memo->text, name, length + 1);
+	} else if (pmutab_field_read(rec, PMUTAB_FIELD_NAME, memo->text,
+				     length + 1) != (int)length) {
 		shared_free(rec->pt, memo);
 		return NULL;
 	}
@@ -108,7 +111,8 @@ static struct pmutab_memo *memo_collect(struct pmutab_iter *it, size_t length)
 			it->error = found;
 			break;
 		}
-		*link = memo_new(&rec, length);
+		*link = memo_new(&rec, found == WALK_EXACT ? it->name : NULL,
+				 length);
 		if (!*link)
 			break;
 		link = &(*link)->also;
