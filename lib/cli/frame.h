@@ -13,7 +13,7 @@ struct cli_use {
 	const char *value;
 };
 
-/* main.c; ends with NULL. */
+/* commands.c; ends with NULL. */
 extern const struct command *const cli_commands[];
 
 /* options.c */

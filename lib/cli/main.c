@@ -4,13 +4,6 @@
 
 #include "frame.h"
 
-/* In the order of --help. */
-const struct command *const cli_commands[] = {
-	&tables_command, &list_command,	  &show_command, &encode_command,
-	&decode_command, &eval_command,	  &stat_command, &dump_command,
-	&size_command,	 &verify_command, NULL,
-};
-
 static int dispatch(struct cli *cli)
 {
 	int status;
