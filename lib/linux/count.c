@@ -3,7 +3,6 @@
 #include "cpus.h"
 
 #include <sys/ioctl.h>
-#include <sys/syscall.h>
 
 #include <pmutab_count.h>
 
@@ -15,9 +14,6 @@
 #define COUNT_READ_TIMES 3 /* after the value: enabled, then running */
 #define COUNT_CLOSE_ON_EXEC 8ul
 #define COUNT_PARANOID "/proc/sys/kernel/perf_event_paranoid"
-
-/* No standard has it, so libc hides it from a strict compile. */
-long syscall(long number, ...); /* NOLINT(readability-redundant-declaration) */
 
 enum count_flag {
 	COUNT_MEMBER = 1,
