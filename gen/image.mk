@@ -1,9 +1,7 @@
 # SPDX-License-Identifier: MIT
 # The built-in image: which tables go in, and how. Included by ../Makefile.
 
-JEVENTS_ARCH ?= all
-JEVENTS_MODEL ?= all
-JEVENTS_COMPRESS ?= $(if $(call on,$(NO_LZ4)),$(if \
+DEFAULT_CODEC := $(if $(call on,$(NO_LZ4)),$(if \
 	$(call on,$(NO_DENSE)),none,dense),lz4)
 
 IMAGE := $(O)/pmutab.img
@@ -36,8 +34,9 @@ endif
 
 IMAGE_TREES := $(strip $(LINUX_TABLES) $(TABLES))
 IMAGE_ARGS := $(strip $(if $(call on,$(NO_JEVENTS)),--arch none, \
-		--arch $(JEVENTS_ARCH) --model $(JEVENTS_MODEL)) \
-	--compress $(JEVENTS_COMPRESS) $(GENFLAGS) \
+		--arch $(or $(JEVENTS_ARCH),all) \
+		--model $(or $(JEVENTS_MODEL),all)) \
+	--compress $(or $(JEVENTS_COMPRESS),$(DEFAULT_CODEC)) $(GENFLAGS) \
 	$(if $(IMAGE_TREES),--base) arch-json $(IMAGE_TREES))
 
 # The files that a generator's arguments name, by content: an unpacked or
@@ -50,3 +49,6 @@ $(O)/stamps/image: STAMP = $(call stamp_inputs,$(IMAGE_ARGS))
 # One run writes both. A pattern rule is how make before 4.3 is told so.
 $(O)/pmutab%img $(O)/builtin%c: $(GEN) $(O)/stamps/image
 	$(call say,GEN,$(IMAGE))$(GEN) -o $(IMAGE) -o $(IMAGE_C) $(IMAGE_ARGS)
+
+# The generator leaves its old output whole when it fails, and so must make.
+.PRECIOUS: $(O)/pmutab%img $(O)/builtin%c

@@ -62,8 +62,8 @@ a_bad_table_fails_every_time_and_keeps_the_image() {
 	build TABLES="$PWD/tree" JEVENTS_ARCH=riscv
 	cp "$src/build/pmutab.img" before.img
 	echo '[{' >tree/riscv/mine/events.json
-	for _ in first second; do
-		try_make TABLES="$PWD/tree" JEVENTS_ARCH=riscv
+	for jobs in -j1 -j2; do
+		try_make "$jobs" TABLES="$PWD/tree" JEVENTS_ARCH=riscv
 		expect_status 2
 		expect_err_has "events.json:"
 	done
@@ -105,6 +105,10 @@ the_knobs_of_perf_choose_tables_and_codec() {
 	build JEVENTS_ARCH=arm JEVENTS_MODEL=cortex-m55 JEVENTS_COMPRESS=zstd
 	"$PMUTAB_GEN" --arch arm --model cortex-m55 --compress dense \
 		-o expected.img "$src/arch-json"
+	expect_same expected.img "$src/build/pmutab.img"
+
+	build JEVENTS_ARCH= JEVENTS_MODEL= JEVENTS_COMPRESS=
+	"$PMUTAB_GEN" -o expected.img "$src/arch-json"
 	expect_same expected.img "$src/build/pmutab.img"
 
 	build NO_JEVENTS=1
