@@ -56,6 +56,10 @@ TEST(random_patterns_agree)
 	unsigned int answers[2] = { 0 };
 	uint64_t seed = 1;
 
+#ifndef __GLIBC__
+	/* musl finds "((b{2,}-|a{1,3}){2,}|([^a])?)?" in the whole of "-a". */
+	SKIP("only glibc's regex.h is known to get these right");
+#endif
 	for (int round = 0; round < 1500 && !test_failed(); round++) {
 		char pattern[256];
 		regex_t regex;
