@@ -19,9 +19,9 @@ SECTIONS
 	/* .bss is copied from flash with .data, so one step sets up both. */
 	.data board_stack : AT(board_data_load) {
 		board_data = .;
+		LONG(0)
 		*(.data .data.* .sdata .sdata.*)
 		*(.bss .bss.* .sbss .sbss.* COMMON)
-		LONG(0)
 		board_data_end = .;
 	}
 
