@@ -7,7 +7,7 @@ CONFIG_PMUTAB := m
 endif
 
 # Given on make's command line, each of these overrides the configuration.
-PMUTAB_ARCH ?= $(or $(CONFIG_PMUTAB_ARCH),$(SRCARCH))
+PMUTAB_ARCH ?= $(or $(CONFIG_PMUTAB_ARCH),$(pmutab_own_arch),none)
 PMUTAB_MODEL ?= $(or $(CONFIG_PMUTAB_MODEL),all)
 PMUTAB_COMPRESS ?= $(if $(CONFIG_PMUTAB_DENSE),dense,lz4)
 PMUTAB_TABLES ?= $(if $(CONFIG_PMUTAB_PERF_TABLES), \
@@ -41,6 +41,9 @@ $(obj)/pmutab-gen.c: $(src)/lib/dist/amalgamate.sh \
 
 pmutab_trees := $(if $(strip $(PMUTAB_TABLES)),--base) $(src)/arch-json \
 	$(PMUTAB_TABLES)
+
+# The kernel's architecture, if there are tables for it.
+pmutab_own_arch = $(if $(wildcard $(pmutab_trees:%=%/$(SRCARCH))),$(SRCARCH))
 
 quiet_cmd_image = GEN     $@
       cmd_image = $< -o $@ --arch $(PMUTAB_ARCH) --model $(PMUTAB_MODEL) \

@@ -86,7 +86,8 @@ static void choice_offer(const struct choice_list *list, struct hint *hint)
 }
 
 static bool choice_check_list(const struct choice_list *list,
-			      const char *option, const char *noun)
+			      const char *option, const char *noun,
+			      const char *scope)
 {
 	bool good = true;
 
@@ -97,8 +98,8 @@ static bool choice_check_list(const struct choice_list *list,
 			      strlen(hint.unknown)) != ATOM_NONE)
 			continue;
 		choice_offer(list, &hint);
-		diag_error(NULL, "%s: unknown %s \"%s\"%s", option, noun,
-			   hint.unknown, hint_text(&hint));
+		diag_error(NULL, "%s: unknown %s \"%s\"%s%s", option, noun,
+			   hint.unknown, scope, hint_text(&hint));
 		good = false;
 	}
 	return good;
@@ -107,11 +108,14 @@ static bool choice_check_list(const struct choice_list *list,
 void choice_check(const struct choice *choice)
 {
 	const struct choice_list *archs = &choice->archs;
-	bool none = archs->given && !archs->all && !archs->wanted.count;
+	bool some = archs->given && !archs->all;
+	bool none = some && !archs->wanted.count;
 
 	/* The models of an architecture that was not read are not known. */
-	if (choice_check_list(archs, "--arch", "architecture") && !none)
-		choice_check_list(&choice->models, "--model", "model");
+	if (choice_check_list(archs, "--arch", "architecture", "") && !none)
+		choice_check_list(&choice->models, "--model", "model",
+				  some ? " in the architectures of --arch"
+				       : "");
 }
 
 void choice_free(struct choice *choice)

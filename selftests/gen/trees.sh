@@ -200,6 +200,7 @@ an_unknown_arch_or_model_gets_the_nearest() {
 	expect_err 'pmutab-gen: --model: unknown model "sk"; the nearest is "skl"
 pmutab-gen: --model: unknown model "a53"; the nearest is "arm/a53"'
 	refuse --arch arm64 --model skl t
+	expect_err_has 'unknown model "skl" in the architectures of --arch'
 }
 
 an_image_stands_for_its_tree() {
