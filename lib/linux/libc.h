@@ -24,7 +24,9 @@
 #include <unistd.h>
 
 /* No standard has it, so libc hides it from a strict compile. */
-long syscall(long number, ...); /* NOLINT(readability-redundant-declaration) */
+#if !defined(_GNU_SOURCE) && !defined(_DEFAULT_SOURCE) && !defined(_BSD_SOURCE)
+long syscall(long number, ...);
+#endif
 
 /* A variable that is set and not empty, unless the program is privileged. */
 static inline const char *libc_getenv(const char *name)
