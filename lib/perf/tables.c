@@ -59,8 +59,8 @@ static int tables_load(void)
 		count++;
 	if (err != PMUTAB_ENOENT)
 		return err;
-	tables = calloc(count, sizeof(*tables));
-	if (count && !tables)
+	tables = calloc(count ? count : 1, sizeof(*tables));
+	if (!tables)
 		return PMUTAB_ENOMEM;
 
 	for (unsigned int i = 0; i < count; i++) {

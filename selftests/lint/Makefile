@@ -13,10 +13,13 @@ LINT_FILES := $(wildcard .ci/run) $(shell find include lib gen selftests docs \
 endif
 
 # These compile only within perf, in the kernel or for another CPU, and the
-# tests that build them there allow no warning.
+# tests that build them there allow no warning. clang-tidy reads perf's with the
+# headers of LINUX=, and the module's few lines of glue not at all.
 lint_foreign := lib/perf/% selftests/perf/walker.c lib/kbuild/% \
 	selftests/cross/%
 lint_c := $(filter-out $(lint_foreign),$(filter %.c,$(LINT_FILES)))
+lint_tidy := $(filter selftests/cross/%.c $(if $(wildcard \
+	$(LINUX)/tools/perf/.),lib/perf/%.c selftests/perf/%.c),$(LINT_FILES))
 lint_sh := $(filter %.sh .ci/run,$(LINT_FILES))
 lint_layout := $(filter %.c %.h,$(LINT_FILES))
 
@@ -26,8 +29,14 @@ LINT_CFLAGS = $(BASE_CFLAGS) -Werror -Wshadow -Wvla -Wstrict-prototypes \
 # A bound on the paths that the analyzer follows through each function.
 lint_depth := -Xclang -analyzer-config -Xclang max-nodes=20000
 
-.PHONY: lint lint-layout lint-shell $(lint_c:%=lint/%)
-lint: lint-layout lint-shell $(lint_c:%=lint/%)
+# clang-tidy counts aloud what it passed over in system headers.
+lint_run_tidy = found=$$($(CLANG_TIDY) --quiet $* -- $(1) $(lint_depth) 2>&1) || \
+	{ printf '%s\n' "$$found" >&2; false; }
+
+lint_each := $(addprefix lint/,$(lint_c) $(lint_tidy))
+
+.PHONY: lint lint-layout lint-shell $(lint_each)
+lint: lint-layout lint-shell $(lint_each)
 
 lint-layout:
 	$(if $(lint_layout),$(call say,FORMAT,'C files') \
@@ -39,10 +48,17 @@ lint-shell:
 $(filter lint/selftests/%,$(lint_c:%=lint/%)): \
 	$(filter $(addprefix $(O)/,$(addsuffix %,$(dir $(lint_c)))),$(TEST_IMAGES))
 
-# clang-tidy counts aloud what it passed over in system headers.
 $(lint_c:%=lint/%): lint/%:
 	$(call say,LINT,$*)$(CC) $(LINT_CFLAGS) -O2 -S -o /dev/null $*
-	$(Q)found=$$($(CLANG_TIDY) --quiet $* -- $(LINT_CFLAGS) $(lint_depth) \
-		2>&1) || { printf '%s\n' "$$found" >&2; false; }
+	$(Q)$(call lint_run_tidy,$(LINT_CFLAGS))
 	$(if $(filter lib/% gen/%,$*),$(Q)$(SPARSE) -Wsparse-error \
 		$(filter -I% -D% -std=%,$(LINT_CFLAGS)) $*)
+
+lint/selftests/cross/%: lint_flags = -ffreestanding --target=aarch64-none-elf
+lint/lib/perf/% lint/selftests/perf/%: lint_flags = -D_GNU_SOURCE= \
+	$(addprefix -isystem $(LINUX)/tools/,perf/util/include perf/arch/x86/include \
+		include arch/x86/include/uapi include/uapi arch/x86/include \
+		perf/util perf lib lib/perf/include)
+
+$(lint_tidy:%=lint/%): lint/%:
+	$(call say,LINT,$*)$(call lint_run_tidy,-std=gnu11 -Iinclude $(lint_flags))
