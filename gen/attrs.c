@@ -151,15 +151,10 @@ static void attrs_add_row(struct attrs_list *list,
 	list->count = 0;
 	for (unsigned int field = PMUTAB_FIELD_PMU; field < MODEL_FIELDS;
 	     field++) {
-		const char *text;
+		const char *text = layout_field(list->layout, row, field);
 
-		if (!row->record->field[field] || format_is_text(field) ||
-		    format_has_column(field))
+		if (!*text || format_is_text(field) || format_has_column(field))
 			continue;
-		if (field == PMUTAB_FIELD_LONG_DESC_SAME &&
-		    list->layout->options->no_text)
-			continue;
-		text = layout_field(list->layout, row, field);
 		if (field == PMUTAB_FIELD_ENCODING)
 			attrs_add_encoding(list, census, text, row);
 		else

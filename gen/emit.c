@@ -71,11 +71,11 @@ static size_t emit_longest_field(const struct layout *layout)
 
 	layout_for_each_row(row, layout)
 		for (unsigned int field = 0; field < MODEL_FIELDS; field++)
-			if (!layout->options->no_text || !format_is_text(field))
-				longest = max_size(
-					longest,
-					strings[row->record->field[field]]
-						.size);
+			longest = max_size(
+				longest,
+				strings[layout_field_id(layout, row->record,
+							field)]
+					.size);
 	return longest;
 }
 

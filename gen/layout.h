@@ -125,11 +125,23 @@ struct block *layout_add_block(struct layout *layout,
 			       enum format_stream stream);
 void buf_add_varint(struct buf *buf, uint64_t value);
 
+/* The id of a field's string as the image gets it: --no-text empties three. */
+static inline uint32_t layout_field_id(const struct layout *layout,
+				       const struct model_record *record,
+				       unsigned int field)
+{
+	bool is_text = format_is_text(field) ||
+		       field == PMUTAB_FIELD_LONG_DESC_SAME;
+
+	return is_text && layout->options->no_text ? 0 : record->field[field];
+}
+
 static inline const char *layout_field(const struct layout *layout,
 				       const struct row *row,
 				       unsigned int field)
 {
-	return model_text(layout->model, row->record->field[field]);
+	return model_text(layout->model,
+			  layout_field_id(layout, row->record, field));
 }
 
 /* The row after @row, through all spans. NULL comes before the first. */

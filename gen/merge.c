@@ -140,12 +140,8 @@ static void merge_add_record(struct layout *layout, struct merge_rows *seen,
 	struct span *span = &layout->spans[key.span];
 	uint32_t id;
 
-	memcpy(key.field, record->field, sizeof(key.field));
-	if (layout->options->no_text) {
-		key.field[PMUTAB_FIELD_DESC] = 0;
-		key.field[PMUTAB_FIELD_LONG_DESC] = 0;
-		key.field[PMUTAB_FIELD_LONG_DESC_SAME] = 0;
-	}
+	for (unsigned int field = 0; field < MODEL_FIELDS; field++)
+		key.field[field] = layout_field_id(layout, record, field);
 	id = atom_add(&seen->keys, &key, sizeof(key));
 	if (id == seen->count) {
 		struct row *row;

@@ -76,8 +76,6 @@ void texts_collect(struct layout *layout)
 
 	/* Index 0 stands for no text. */
 	ARRAY_PUSH(layout->texts, layout->text_count)->bytes = "";
-	if (layout->options->no_text)
-		return;
 	layout_for_each_row(row, layout) {
 		const char *desc = layout_field(layout, row, PMUTAB_FIELD_DESC);
 
