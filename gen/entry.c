@@ -33,6 +33,7 @@ static const struct {
 	[KEY_UNIT] = { "Unit", ENTRY_WORD },
 	[KEY_ANY_THREAD] = { "AnyThread", ENTRY_NUMBER },
 	[KEY_CONFIG_CODE] = { "ConfigCode", ENTRY_NUMBER },
+	[KEY_COUNTER_ID_MASK] = { "CounterIDMask", ENTRY_NUMBER },
 	[KEY_COUNTER_MASK] = { "CounterMask", ENTRY_NUMBER },
 	[KEY_DATA_LA] = { "Data_LA", ENTRY_NUMBER },
 	[KEY_DEFAULT_SHOW_EVENTS] = { "DefaultShowEvents", ENTRY_NUMBER },

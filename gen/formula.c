@@ -152,7 +152,7 @@ static void formula_leaf(struct buf *out, struct formula_operand *operand,
 	if (is_call)
 		buf_add_byte(out, '(');
 	for (size_t i = 1; i < item->size; i++) {
-		if (item->text[i] != '=' || item->text[i - 1] == '\\')
+		if (!strchr("=,", item->text[i]) || item->text[i - 1] == '\\')
 			continue;
 		buf_add(out, item->text + done, i - done);
 		buf_add_byte(out, '\\');

@@ -31,6 +31,7 @@ static const struct terms_rule terms_optional[] = {
 	{ KEY_EN_ALL_SLICES, ",enallslices=" },
 	{ KEY_SLICE_ID, ",sliceid=" },
 	{ KEY_THREAD_MASK, ",threadmask=" },
+	{ KEY_COUNTER_ID_MASK, ",counterid_mask=" },
 };
 
 static const struct {

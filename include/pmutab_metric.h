@@ -27,10 +27,12 @@ enum pmutab_input_kind {
 	PMUTAB_INPUT_LITERAL = 2,
 	/* has_event(name): 1 or 0 */
 	PMUTAB_INPUT_HAS_EVENT = 3,
-	/* source_count(name): how many PMUs or CPUs were summed into it */
+	/* source_count(name): how many PMUs were summed into it */
 	PMUTAB_INPUT_SOURCE_COUNT = 4,
 	/* strcmp_cpuid_str(name): see pmutab_metric_cpuid() */
 	PMUTAB_INPUT_CPUID = 5,
+	/* aggr_nr(name): how many counters, one for each PMU and CPU, were summed */
+	PMUTAB_INPUT_AGGR_NR = 6,
 };
 
 /* What pmutab_metric_next() walks over. */

@@ -26,6 +26,7 @@ static const char *const missing_words[] = {
 	[PMUTAB_INPUT_HAS_EVENT] = "to know of the event",
 	[PMUTAB_INPUT_SOURCE_COUNT] = "the source count of",
 	[PMUTAB_INPUT_CPUID] = "a CPU id to compare with",
+	[PMUTAB_INPUT_AGGR_NR] = "the number of counters of",
 };
 
 /* The missing inputs of one kind, or NULL. */

@@ -284,6 +284,7 @@ static int add_input(struct supply *supply, int id,
 
 	pmutab_input_describe(&supply->report->set, id, &input.info);
 	if (input.info.kind == PMUTAB_INPUT_LITERAL ||
+	    input.info.kind == PMUTAB_INPUT_AGGR_NR ||
 	    input.info.kind == PMUTAB_INPUT_CPUID)
 		return CLI_OK;
 	spelling_of_input(&spelling, &input.info);

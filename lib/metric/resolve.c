@@ -192,6 +192,8 @@ static enum pmutab_input_kind resolve_kind(enum syntax_op op, const char *name)
 		return PMUTAB_INPUT_HAS_EVENT;
 	case SYNTAX_SOURCE_COUNT:
 		return PMUTAB_INPUT_SOURCE_COUNT;
+	case SYNTAX_AGGR_NR:
+		return PMUTAB_INPUT_AGGR_NR;
 	case SYNTAX_CPUID:
 		return PMUTAB_INPUT_CPUID;
 	default:

@@ -22,6 +22,7 @@ const struct syntax_form pmutab__syntax_forms[SYNTAX_OPS] = {
 	[SYNTAX_NEGATE] = { "-", RANK_NEGATE, 1 },
 	[SYNTAX_SELECT] = { "else", RANK_SELECT, 3 },
 	[SYNTAX_SOURCE_COUNT] = { "source_count", RANK_ATOM, 0 },
+	[SYNTAX_AGGR_NR] = { "aggr_nr", RANK_ATOM, 0 },
 	[SYNTAX_HAS_EVENT] = { "has_event", RANK_ATOM, 0 },
 	[SYNTAX_CPUID] = { "strcmp_cpuid_str", RANK_ATOM, 0 },
 	[SYNTAX_NAME] = { "", RANK_ATOM, 0 },
@@ -69,18 +70,26 @@ static bool syntax_is_word_byte(int c)
 	return ascii_is_alpha(c) || ascii_is_digit(c) || c == '_' || c == '.';
 }
 
+/* A bare comma is part of a name only between an '@' and the '@' that closes it. */
 static size_t syntax_name_size(const char *text)
 {
-	const char *at = text;
+	const char *comma =
+		NULL; /* the first since an '@' that is still open */
+	bool in_terms = false;
 
-	for (;; at++) {
-		if (syntax_is_word_byte(*at) || *at == '@' || *at == ':' ||
-		    *at == '?' || (*at == '=' && at > text))
-			continue;
-		if (*at != '\\' ||
-		    (at[1] != '-' && at[1] != ',' && at[1] != '='))
-			return (size_t)(at - text);
-		at++;
+	for (const char *at = text;; at++) {
+		if (*at == '@') {
+			in_terms = !in_terms;
+			comma = NULL;
+		} else if (*at == ',' && in_terms) {
+			comma = comma ? comma : at;
+		} else if (*at == '\\' &&
+			   (at[1] == '-' || at[1] == ',' || at[1] == '=')) {
+			at++;
+		} else if (!syntax_is_word_byte(*at) && *at != ':' &&
+			   *at != '?' && (*at != '=' || at == text)) {
+			return (size_t)((comma ? comma : at) - text);
+		}
 	}
 }
 
@@ -179,6 +188,19 @@ static int syntax_call(struct syntax_parser *p, enum syntax_op op, size_t size)
 	return 0;
 }
 
+/* Without a bracket "aggr_nr" is a name, as tables that predate it may have. */
+static bool syntax_is_call(const struct syntax_parser *p, size_t size,
+			   enum syntax_op op)
+{
+	const char *next = p->at + size;
+
+	if (!syntax_is(p, size, pmutab__syntax_forms[op].spelling))
+		return false;
+	while (ascii_is_space(*next))
+		next++;
+	return op != SYNTAX_AGGR_NR || *next == '(';
+}
+
 static int syntax_literal(struct syntax_parser *p)
 {
 	struct syntax_item item = { .op = SYNTAX_LITERAL };
@@ -233,7 +255,7 @@ static int syntax_operand(struct syntax_parser *p)
 	if (ascii_is_digit(*p->at) || *p->at == '.')
 		return syntax_number(p, item.size);
 	for (enum syntax_op op = SYNTAX_MIN; op <= SYNTAX_CPUID; op++)
-		if (syntax_is(p, item.size, pmutab__syntax_forms[op].spelling))
+		if (syntax_is_call(p, item.size, op))
 			return syntax_call(p, op, item.size);
 	if (syntax_is(p, item.size, "NaN")) {
 		item.op = SYNTAX_VERBATIM;

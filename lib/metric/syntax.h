@@ -36,6 +36,7 @@ enum syntax_op {
 	SYNTAX_SELECT,
 	/* None, but a name in brackets. */
 	SYNTAX_SOURCE_COUNT,
+	SYNTAX_AGGR_NR,
 	SYNTAX_HAS_EVENT,
 	SYNTAX_CPUID,
 	/* None. */

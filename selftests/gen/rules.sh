@@ -33,12 +33,13 @@ the_leading_term_is_the_first_that_is_present() {
 }
 
 other_terms_keep_their_order_and_their_base() {
-	encodes '"ThreadMask": "14", "SliceId": "13", "EnAllSlices": "12",
+	encodes '"CounterIDMask": "0x78", "ThreadMask": "14",
+		"SliceId": "13", "EnAllSlices": "12",
 		"EnAllCores": "11", "RdWrMask": "10", "NodeType": "9",
 		"UMask": "8", "SampleAfterValue": "7", "Invert": "6",
 		"FCMask": "5", "EdgeDetect": "4", "CounterMask": "3",
 		"PortMask": "2", "AnyThread": "1"' \
-		event=0,any=1,ch_mask=2,cmask=3,edge=4,fc_mask=5,inv=6,period=7,umask=8,type=9,rdwrmask=10,enallcores=11,enallslices=12,sliceid=13,threadmask=14
+		event=0,any=1,ch_mask=2,cmask=3,edge=4,fc_mask=5,inv=6,period=7,umask=8,type=9,rdwrmask=10,enallcores=11,enallslices=12,sliceid=13,threadmask=14,counterid_mask=0x78
 	encodes '"UMask": "0x0C", "CounterMask": "012", "PortMask": "0x09"' \
 		event=0,ch_mask=9,cmask=12,umask=0xc
 	encodes '"UMask": "0x00", "Invert": "0", "CounterMask": ""' event=0

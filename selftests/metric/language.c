@@ -153,6 +153,9 @@ TEST(names_become_perfs_syntax)
 		{ "#SMT_on * #smt_on", "SMT_on", PMUTAB_INPUT_LITERAL },
 		{ "has_event(a\\-b)", "a-b", PMUTAB_INPUT_HAS_EVENT },
 		{ "source_count( e )", "e", PMUTAB_INPUT_SOURCE_COUNT },
+		{ "aggr_nr (e@a=1,b@)", "e/a=1,b/", PMUTAB_INPUT_AGGR_NR },
+		{ "aggr_nr * 2", "aggr_nr", PMUTAB_INPUT_COUNT },
+		{ "min(e@a,b@,2)", "e/a,b/", PMUTAB_INPUT_COUNT },
 		{ "strcmp_cpuid_str(0x41)", "0x41", PMUTAB_INPUT_CPUID },
 	};
 	struct pmutab_input_info input;
