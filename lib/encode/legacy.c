@@ -47,16 +47,6 @@ static const struct legacy_name {
 	{ "system_time", LEGACY_TOOL, PMUTAB_TOOL_SYSTEM_TIME },
 };
 
-/*
- * A cache event is a cache, then an operation and a result in either order,
- * each of which may be left out. Its config has a byte for each of the three.
- */
-enum legacy_part {
-	LEGACY_CACHE,
-	LEGACY_OPERATION,
-	LEGACY_RESULT,
-};
-
 #define LEGACY_CACHES 7
 #define LEGACY_OPERATIONS 3
 
@@ -225,6 +215,14 @@ bool pmutab__legacy_next(unsigned int *cursor, char name[LEGACY_NAME_SIZE],
 	} while (!legacy_cache_exists(event->config));
 	legacy_name_cache(event->config, name);
 	return true;
+}
+
+const char *pmutab__legacy_word(enum legacy_part part, unsigned int index)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(legacy_words); i++)
+		if (legacy_words[i].part == part && !index--)
+			return legacy_words[i].name;
+	return NULL;
 }
 
 const char *pmutab__legacy_unit(const struct legacy_event *event)

@@ -14,6 +14,16 @@ struct legacy_event {
 	uint32_t config;
 };
 
+/*
+ * A cache event is a cache, then an operation and a result in either order,
+ * each of which may be left out. Its config has a byte for each of the three.
+ */
+enum legacy_part {
+	LEGACY_CACHE,
+	LEGACY_OPERATION,
+	LEGACY_RESULT,
+};
+
 static inline bool legacy_is_core(uint32_t type)
 {
 	return type == PMUTAB_TYPE_HARDWARE || type == PMUTAB_TYPE_HW_CACHE;
@@ -28,6 +38,9 @@ bool pmutab__legacy_find(const char *name, struct legacy_event *event);
  */
 bool pmutab__legacy_next(unsigned int *cursor, char name[LEGACY_NAME_SIZE],
 			 struct legacy_event *event);
+
+/* Every spelling of one part of a cache event, from 0; NULL past the last. */
+const char *pmutab__legacy_word(enum legacy_part part, unsigned int index);
 
 /* The event's scale and unit, written as the tables do: "1e-6msec". */
 const char *pmutab__legacy_unit(const struct legacy_event *event);
