@@ -220,10 +220,11 @@ struct pmutab_record {
 	uint32_t kind;
 	/* private: */
 	const struct pmutab_memo *memo;
-	uint32_t block;
-	uint32_t row;
+	uint32_t block; /* the key block that holds its row */
 	uint32_t attr;
-	uint32_t reserved[3];
+	uint32_t text[2]; /* the numbers of its descriptions, if known */
+	uint16_t item_at[3]; /* its offsets in three columns, if known */
+	uint16_t row;
 };
 
 /**
@@ -238,15 +239,15 @@ struct pmutab_iter {
 	const char *pmu;
 	const char *name;
 	const struct pmutab_memo *memo;
-	uint32_t block;
-	uint32_t end;
-	uint32_t row;
-	uint32_t name_at;
+	uint32_t block; /* the key block that is being read */
+	uint32_t end; /* the block after the last one to read */
+	uint32_t row; /* how many rows of @block have been passed */
+	uint32_t name_at; /* offsets of the next row, from the block's start */
 	uint32_t set_at;
-	uint32_t set_row;
-	uint32_t folded;
-	uint32_t exact;
-	uint32_t reserved[4];
+	uint32_t text_refs[3]; /* what that row's references are deltas from */
+	uint16_t item_at[7]; /* its offsets within the other columns */
+	uint8_t folded; /* bytes of @name that the last name had, case aside */
+	uint8_t exact; /* and how many of them in the same case */
 };
 
 /**

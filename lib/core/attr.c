@@ -80,14 +80,15 @@ static int attr_read_number(const struct pmutab_record *rec, uint32_t style,
 {
 	uint32_t which = style & PIECE_NUMBER_MASK;
 	struct cursor column;
-	int err = pmutab__record_column(
+	int err = pmutab__record_item(
 		rec, which == 1 ? COLUMN_ATTRS : COLUMN_SECOND + which - 2,
 		&column);
 
 	if (err)
 		return err;
-	pmutab__skip(&column, which == 1 ? 2 * rec->row + 1 : rec->row,
-		     SKIP_VARINTS);
+	/* The first number follows the attribute, in the same column. */
+	if (which == 1)
+		pmutab__varint(&column);
 	attr_put_number(sink, pmutab__varint(&column), style);
 	return 0;
 }

@@ -101,6 +101,31 @@ int pmutab__column(const struct cursor *block, enum format_column index,
 	return 0;
 }
 
+/* All columns at once, for a walk. */
+int pmutab__columns(const struct cursor *block,
+		    struct cursor columns[COLUMN_COUNT])
+{
+	struct cursor rest = { block->at + 1, block->end };
+	unsigned int count = *block->at;
+	uint32_t sizes[COLUMN_COUNT];
+
+	for (unsigned int i = 0; i < count; i++) {
+		uint32_t size = cursor_take(&rest);
+
+		if (i < COLUMN_COUNT)
+			sizes[i] = size;
+	}
+	for (unsigned int i = 0; i < COLUMN_COUNT; i++) {
+		size_t size = i < count ? sizes[i] : cursor_left(&rest);
+
+		if (size > cursor_left(&rest))
+			return PMUTAB_ECORRUPT;
+		columns[i] = (struct cursor){ rest.at, rest.at + size };
+		rest.at += size;
+	}
+	return 0;
+}
+
 int pmutab__record_column(const struct pmutab_record *rec,
 			  enum format_column index, struct cursor *column)
 {
@@ -109,4 +134,20 @@ int pmutab__record_column(const struct pmutab_record *rec,
 				rec->block, &block);
 
 	return err ? err : pmutab__column(&block, index, column);
+}
+
+/* A column from the item of @rec on. Not for names or texts. */
+int pmutab__record_item(const struct pmutab_record *rec,
+			enum format_column index, struct cursor *item)
+{
+	unsigned int slot = place_slot(rec->kind, index);
+	int err = pmutab__record_column(rec, index, item);
+
+	if (err)
+		return err;
+	if (place_is_known(rec) && slot < ARRAY_SIZE(rec->item_at))
+		item->at += rec->item_at[slot];
+	else
+		column_skip_rows(item, index, rec->row);
+	return 0;
 }

@@ -61,14 +61,52 @@ int pmutab__decode(const struct pmutab *pt, const struct packed_block *block,
 /* column.c */
 int pmutab__column(const struct cursor *block, enum format_column index,
 		   struct cursor *column);
+int pmutab__columns(const struct cursor *block,
+		    struct cursor columns[COLUMN_COUNT]);
 int pmutab__record_column(const struct pmutab_record *rec,
 			  enum format_column index, struct cursor *column);
+int pmutab__record_item(const struct pmutab_record *rec,
+			enum format_column index, struct cursor *item);
 uint64_t pmutab__varint(struct cursor *cursor);
 void pmutab__skip(struct cursor *cursor, uint32_t count, unsigned int end_mask);
 
 /* For pmutab__skip(): an item ends with a byte that has none of these bits. */
 #define SKIP_VARINTS 0x80
 #define SKIP_STRINGS 0xff
+
+/*
+ * place.c: a walk over all names carries its place in every column along, and
+ * notes it in each handle, so that reading a field does not count rows again.
+ * A compact build saves that code, and a lookup has only one row to find.
+ */
+#define PLACE_ENABLED (!PMUTAB_SMALL)
+#define PLACE_UNKNOWN CELL_BAD /* in text[0] of a handle that has no place */
+#define PLACE_BLOCK_MAX 65536 /* so that an offset in a column fits 16 bits */
+
+/* Place @rec, given that the last row placed was @from - 1, or none if 0. */
+int pmutab__place_row(struct pmutab_iter *it, const struct cursor *block,
+		      uint32_t from, struct pmutab_record *rec);
+
+/* Which of a handle's offsets is that of @column: 3 or more if none is. */
+static inline unsigned int place_slot(uint32_t kind, enum format_column column)
+{
+	if (kind == PMUTAB_METRIC)
+		return column - COLUMN_FORMULA;
+	return column == COLUMN_ATTRS ? 0 : column - COLUMN_TEXTS;
+}
+
+static inline bool place_is_known(const struct pmutab_record *rec)
+{
+	return PLACE_ENABLED && rec->text[0] != PLACE_UNKNOWN;
+}
+
+/* Pass over @rows rows of any column but that of the names. */
+static inline void column_skip_rows(struct cursor *column,
+				    enum format_column index, uint32_t rows)
+{
+	pmutab__skip(column, index == COLUMN_ATTRS ? 2 * rows : rows,
+		     index < COLUMN_FORMULA ? SKIP_VARINTS : SKIP_STRINGS);
+}
 
 /* walk.c: 1 for a record, 2 for one whose name is also right in case, or 0. */
 #define WALK_EXACT 2
@@ -172,6 +210,27 @@ static inline bool cursor_take_name(struct cursor *names, struct name_row *row)
 	row->rest = names->at + 2;
 	names->at = row->rest + row->length;
 	return true;
+}
+
+/*
+ * Decode a reference of COLUMN_TEXTS to the number of its text, or to 0. It is
+ * a delta from *@newest, the greatest so far, or a zigzag delta from *@above,
+ * the last of its own sort.
+ */
+static inline uint32_t cursor_take_text(struct cursor *refs, uint32_t *newest,
+					uint32_t *above)
+{
+	uint32_t code = cursor_take(refs), step = code - REF_STEP;
+
+	if (code == REF_NONE)
+		return 0;
+	if (code == REF_NEXT)
+		*above = *newest + 1;
+	else
+		*above += step % 2 ? ~(step / 2) : step / 2;
+	if (*above > *newest)
+		*newest = *above;
+	return *above;
 }
 
 static inline void core_trace(const struct pmutab_record *rec,

@@ -55,11 +55,10 @@ static int field_in_column(const struct pmutab_record *rec,
 			   enum pmutab_field field, struct cursor *text)
 {
 	struct cursor rest;
-	int err = pmutab__record_column(rec, format_column_of(field), &rest);
+	int err = pmutab__record_item(rec, format_column_of(field), &rest);
 
 	if (err)
 		return err;
-	pmutab__skip(&rest, rec->row, SKIP_STRINGS);
 	*text = rest;
 	if (rest.at == rest.end)
 		return 0;

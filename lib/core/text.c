@@ -11,29 +11,21 @@ struct text_place {
 static int text_number(const struct pmutab_record *rec, unsigned int is_long,
 		       uint32_t *number)
 {
-	uint32_t newest, above, other; /* the two sorts of text take turns */
+	uint32_t newest, above[2];
 	struct cursor refs;
-	int err = pmutab__record_column(rec, COLUMN_TEXTS, &refs);
+	int err;
 
+	if (place_is_known(rec)) {
+		*number = rec->text[is_long];
+		return 0;
+	}
+	err = pmutab__record_column(rec, COLUMN_TEXTS, &refs);
 	if (err)
 		return err;
-	newest = cursor_take(&refs);
-	above = newest;
-	other = newest;
-	for (uint32_t i = 0; i <= 2 * rec->row + is_long; i++) {
-		uint32_t code = cursor_take(&refs), step = code - REF_STEP;
-		uint32_t now = above;
-
-		if (code == REF_NEXT)
-			now = newest + 1;
-		else if (code != REF_NONE)
-			now += step % 2 ? ~(step / 2) : step / 2;
-		if (now > newest)
-			newest = now;
-		above = other;
-		other = now;
-		*number = code == REF_NONE ? 0 : now;
-	}
+	above[0] = above[1] = newest = cursor_take(&refs);
+	/* Short and long references alternate. */
+	for (uint32_t i = 0; i <= 2U * rec->row + is_long; i++)
+		*number = cursor_take_text(&refs, &newest, &above[i % 2]);
 	return 0;
 }
 

@@ -35,14 +35,14 @@ static inline int walk_compare(struct pmutab_iter *it, const uint8_t *rest,
 	while (i < length && want[i] && want[i] == rest[i])
 		i++;
 	if (kept <= it->exact)
-		it->exact = kept + i;
+		it->exact = (uint8_t)(kept + i);
 	for (;; i++) {
 		order = (i < length ? ascii_lower(rest[i]) : 0) -
 			ascii_lower(want[i]);
 		if (order || !want[i])
 			break;
 	}
-	it->folded = kept + i;
+	it->folded = (uint8_t)(kept + i);
 	return order;
 }
 
@@ -140,22 +140,36 @@ static int walk_names(struct pmutab_iter *it, struct cursor *names)
 	return 0;
 }
 
-/* Fill @rec with the last row that was passed: 1, or 0 for another PMU's. */
-static int walk_take_row(const struct pmutab_iter *it,
-			 const struct cursor *block, struct pmutab_record *rec)
+/* Set the attribute of @rec. The last row that was taken was @from - 1. */
+static int walk_find_attr(struct pmutab_iter *it, const struct cursor *block,
+			  uint32_t from, struct pmutab_record *rec)
 {
 	struct cursor attrs;
 
+	if (PLACE_ENABLED) {
+		if (!it->name && cursor_left(block) <= PLACE_BLOCK_MAX)
+			return pmutab__place_row(it, block, from, rec);
+		rec->text[0] = PLACE_UNKNOWN;
+	}
 	if (pmutab__column(block, COLUMN_ATTRS, &attrs))
 		return PMUTAB_ECORRUPT;
+	column_skip_rows(&attrs, COLUMN_ATTRS, rec->row);
+	rec->attr = cursor_take(&attrs);
+	return 0;
+}
+
+/* Fill @rec with the last row that was passed: 1, or 0 for another PMU's. */
+static int walk_take_row(struct pmutab_iter *it, const struct cursor *block,
+			 uint32_t from, struct pmutab_record *rec)
+{
 	rec->pt = it->table.pt;
 	rec->table = it->table.index;
 	rec->kind = it->kind;
 	rec->memo = NULL;
 	rec->block = it->block;
-	rec->row = it->row - 1;
-	pmutab__skip(&attrs, 2 * rec->row, SKIP_VARINTS);
-	rec->attr = cursor_take(&attrs);
+	rec->row = (uint16_t)(it->row - 1);
+	if (walk_find_attr(it, block, from, rec))
+		return PMUTAB_ECORRUPT;
 	rec->pmu = pmutab__attr_text(rec->pt, rec->attr, PMUTAB_FIELD_PMU);
 	if (!rec->pmu)
 		return PMUTAB_ECORRUPT;
@@ -165,6 +179,7 @@ static int walk_take_row(const struct pmutab_iter *it,
 /* The place in a block is kept as offsets: its bytes may move between steps. */
 static int walk_block(struct pmutab_iter *it, struct pmutab_record *rec)
 {
+	uint32_t set_row = it->row, taken = it->row;
 	struct cursor block, names, sets;
 	int found = pmutab__block(it->table.pt, format_stream_of(it->kind),
 				  it->block, &block);
@@ -177,23 +192,22 @@ static int walk_block(struct pmutab_iter *it, struct pmutab_record *rec)
 	if (it->row) {
 		names.at = block.at + it->name_at;
 		sets.at = block.at + it->set_at;
-	} else {
-		it->set_row = 0;
-		/* The fence stands above the first name. */
-		if (it->name)
-			walk_compare_fence(it, it->block);
+	} else if (it->name) {
+		/* Front coding starts from the fence. */
+		walk_compare_fence(it, it->block);
 	}
 
 	while ((found = walk_names(it, &names)) > 0) {
-		pmutab__skip(&sets, it->row - 1 - it->set_row, SKIP_VARINTS);
-		it->set_row = it->row;
+		pmutab__skip(&sets, it->row - 1 - set_row, SKIP_VARINTS);
+		set_row = it->row;
 		if (!walk_in_set(it, cursor_take(&sets)))
 			continue;
 		it->name_at = (uint32_t)(names.at - block.at);
 		it->set_at = (uint32_t)(sets.at - block.at);
-		found = walk_take_row(it, &block, rec);
+		found = walk_take_row(it, &block, taken, rec);
 		if (found)
 			break;
+		taken = it->row;
 	}
 	return found;
 }

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 BARE_PROGS := open tables lookup fields trace
-PROGS := memory race roundtrip limits profile reference
+PROGS := memory race roundtrip limits walk profile reference
 SCRIPTS := sizes.sh manual.sh
 BARE_SOURCES := fixture.c
 SOURCES := sample.c oracle.c

@@ -168,8 +168,7 @@ static size_t check_walk(struct oracle *o, enum pmutab_kind kind,
 		last_pmu = rec.pmu;
 		if (pmu)
 			EXPECT_STREQ(pmu, rec.pmu);
-		else
-			check_fields(o, &rec, want);
+		check_fields(o, &rec, want);
 		count++;
 	}
 	free(seen);

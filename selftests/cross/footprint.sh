@@ -25,9 +25,9 @@ at_most() {
 	[ "$1" -le "$2" ] || fail "$1 bytes are more than $2"
 }
 
-a_lookup_with_lz4_takes_6_kib_of_code() {
+a_lookup_with_lz4_takes_7_kib_of_code() {
 	measure
-	at_most "$(figure lookup-lz4 3)" 6144
+	at_most "$(figure lookup-lz4 3)" 7168
 }
 
 the_dense_decoder_takes_3_kib_of_code() {
@@ -64,7 +64,7 @@ an_image_has_no_relocation_and_takes_no_ram() {
 	expect_eq 0 "$(arm-none-eabi-size image.o | awk 'NR == 2 { print $2 + $3 }')"
 }
 
-ktap_main a_lookup_with_lz4_takes_6_kib_of_code \
+ktap_main a_lookup_with_lz4_takes_7_kib_of_code \
 	the_dense_decoder_takes_3_kib_of_code the_core_takes_768_bytes_of_stack \
 	no_layer_has_variables_or_an_unbounded_stack \
 	only_the_memory_functions_are_needed \
