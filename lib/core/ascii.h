@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Characters and strings, without libc and without a locale. */
+/*
+ * Characters, strings and numbers, without libc and without a locale. Every
+ * layer may use these; the rest of the core is private to it.
+ */
 #ifndef PMUTAB_ASCII_H
 #define PMUTAB_ASCII_H
 
@@ -68,5 +71,36 @@ static inline int ascii_fold_compare(const char *a, const char *b)
 			return diff;
 	}
 }
+
+/*
+ * sink.c: a bounded text builder. As with snprintf(), what does not fit is
+ * dropped but counted, so @length may exceed @size. It writes no NUL.
+ */
+struct sink {
+	char *buf;
+	size_t size;
+	size_t length;
+};
+
+void pmutab__put(struct sink *sink, const void *bytes, size_t count);
+void pmutab__put_text(struct sink *sink, const char *text);
+
+/* number.c. Room for any 64-bit number in decimal or with 0x, and a NUL: */
+#define TEXT_NUMBER_SIZE 21
+
+/*
+ * Read a number at *@text and step over it: hex behind 0x or when @hex is set,
+ * and else decimal. Returns 0, PMUTAB_ESYNTAX or PMUTAB_ERANGE.
+ */
+int pmutab__number_read(const char **text, bool hex, uint64_t *value);
+
+/* These write into @buf, and return it. */
+const char *pmutab__decimal(char buf[TEXT_NUMBER_SIZE], uint64_t value);
+const char *pmutab__hex(char buf[TEXT_NUMBER_SIZE], uint64_t value);
+
+/* The length of the real number, such as 6.1e-5, that @text starts with. */
+size_t pmutab__scale_length(const char *text);
+/* The unit of a ScaleUnit: "Bytes" of "64Bytes", and of "64 Bytes". */
+const char *pmutab__scale_unit(const char *scale_unit);
 
 #endif /* PMUTAB_ASCII_H */

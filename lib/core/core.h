@@ -35,13 +35,6 @@ struct pmutab_mode {
 	void (*release)(struct pmutab *pt);
 };
 
-/* A field on its way into the caller's buffer. */
-struct sink {
-	char *buf;
-	size_t size;
-	size_t length; /* it counts what did not fit too */
-};
-
 /* image.c */
 int pmutab__open(struct pmutab *pt, const void *image, size_t size);
 uint32_t pmutab__cell(const struct pmutab *pt, enum format_section section,
@@ -120,8 +113,6 @@ int pmutab__attr_read(const struct pmutab_record *rec, enum pmutab_field field,
 		      struct sink *sink);
 
 /* field.c */
-void pmutab__put(struct sink *sink, const void *bytes, size_t count);
-void pmutab__put_text(struct sink *sink, const char *text);
 int pmutab__name_read(const struct pmutab_record *rec, struct sink *sink);
 
 /* text.c */

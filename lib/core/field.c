@@ -2,28 +2,6 @@
 /* Reading a field of a record, from wherever the image keeps it. */
 #include "shared.h"
 
-void pmutab__put(struct sink *sink, const void *bytes, size_t count)
-{
-	if (sink->length < sink->size) {
-		size_t room = sink->size - sink->length;
-
-		memcpy(sink->buf + sink->length, bytes,
-		       count < room ? count : room);
-	}
-	sink->length += count;
-}
-
-void pmutab__put_text(struct sink *sink, const char *text)
-{
-	size_t length = sink->length, size = sink->size;
-	char *buf = sink->buf;
-
-	for (; *text; text++, length++)
-		if (length < size)
-			buf[length] = *text;
-	sink->length = length;
-}
-
 /* Each row overwrites the end of the name above it, in the sink itself. */
 int pmutab__name_read(const struct pmutab_record *rec, struct sink *sink)
 {

@@ -7,9 +7,6 @@
 
 #include "../core/ascii.h"
 
-/* Room for any 64-bit number in decimal or with 0x, and a NUL. */
-#define TEXT_NUMBER_SIZE 21
-
 /* Whether @c may be part of a name or a number. */
 static inline bool text_is_word(int c)
 {
@@ -51,19 +48,6 @@ static inline const char *text_after(const char *text, const char *prefix)
 			return NULL;
 	return text;
 }
-
-/*
- * Read a number at *@text and step over it: hex behind 0x or when @hex is set,
- * and else decimal. Returns 0, PMUTAB_ESYNTAX or PMUTAB_ERANGE.
- */
-int pmutab__number_read(const char **text, bool hex, uint64_t *value);
-
-/* These write into @buf, and return it. */
-const char *pmutab__decimal(char buf[TEXT_NUMBER_SIZE], uint64_t value);
-const char *pmutab__hex(char buf[TEXT_NUMBER_SIZE], uint64_t value);
-
-/* The length of the real number, such as 6.1e-5, that @text starts with. */
-size_t pmutab__scale_length(const char *text);
 
 /*
  * Messages. In a format, %s takes the next string and %w the word that it

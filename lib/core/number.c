@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* Numbers to and from text. */
-#include "text.h"
+/* Numbers to and from text, for every layer. A lookup links none of it. */
+#include "ascii.h"
 
 #define NUMBER_TENTH 0x1999999999999999ull /* of the largest 64-bit number */
 
@@ -95,4 +95,13 @@ size_t pmutab__scale_length(const char *text)
 			p = number_skip_digits(exponent);
 	}
 	return (size_t)(p - text);
+}
+
+const char *pmutab__scale_unit(const char *scale_unit)
+{
+	const char *unit = scale_unit + pmutab__scale_length(scale_unit);
+
+	while (ascii_is_space(*unit))
+		unit++;
+	return unit;
 }
