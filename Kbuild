@@ -45,8 +45,10 @@ pmutab_trees := $(if $(strip $(PMUTAB_TABLES)),--base) $(src)/arch-json \
 # The kernel's architecture, if there are tables for it.
 pmutab_own_arch = $(if $(wildcard $(pmutab_trees:%=%/$(SRCARCH))),$(SRCARCH))
 
+# Not $<, from which make drops the "./" of an external module.
 quiet_cmd_image = GEN     $@
-      cmd_image = $< -o $@ --arch $(PMUTAB_ARCH) --model $(PMUTAB_MODEL) \
+      cmd_image = $(obj)/pmutab-gen -o $@ \
+	--arch $(PMUTAB_ARCH) --model $(PMUTAB_MODEL) \
 	--compress $(PMUTAB_COMPRESS) $(PMUTAB_GENFLAGS) $(pmutab_trees)
 
 # The folders too, for their times tell when a file was removed.
