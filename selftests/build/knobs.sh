@@ -87,6 +87,48 @@ linux_is_a_tree_or_a_tarball() {
 	expect_out_lacks "build/"
 }
 
+# A kernel whose one script, which sh runs, writes a metric and leaves litter.
+write_scripted_kernel() {
+	events=linux-9.9/tools/perf/pmu-events
+	write_tree $events/arch first
+	cat >$events/extra.py <<-'EOF'
+		[ -f "$1/events.json" ] && touch pmu-events/litter &&
+		echo '[{"MetricName": "tocks", "MetricExpr": "aggr_nr(ticks)"}]'
+	EOF
+	# shellcheck disable=SC2016 # for make
+	printf '%s\n' \
+		'GEN_JSON = $(OUTPUT)pmu-events/arch/riscv/first/extra-metrics.json' \
+		'$(GEN_JSON): pmu-events/extra.py ; $(rule_mkdir) && $(PYTHON) $< pmu-events/arch/riscv/first >$@' \
+		>$events/Build
+}
+
+# With LINUX= as a folder, or as a tarball.
+the_kernels_scripts_run_only_with_python() {
+	need tar
+	write_scripted_kernel
+	tar -cf linux.tar linux-9.9
+	find linux-9.9 | sort >before
+	build LINUX="$PWD/$1" JEVENTS_ARCH=riscv,arm
+	expect_err "note: the kernel's Python scripts would add more metrics for 1 of its CPU models; PYTHON=python3 builds them in"
+	built dump
+	expect_out_lacks tocks
+
+	build LINUX="$PWD/$1" JEVENTS_ARCH=riscv,arm PYTHON=sh
+	expect_err ""
+	built dump
+	expect_out_has "aggr_nr(ticks)"
+	build LINUX="$PWD/$1" JEVENTS_ARCH=riscv,arm PYTHON=sh
+	expect_out_lacks "build/"
+	find linux-9.9 | sort >after
+	expect_same before after
+
+	try_make LINUX="$PWD/$1" JEVENTS_ARCH=riscv,arm PYTHON=false
+	expect_status 2
+	expect_err_has extra-metrics.json
+	build LINUX="$PWD/$1" JEVENTS_ARCH=arm
+	expect_err ""
+}
+
 a_wrong_linux_is_explained() {
 	need tar
 	try_make LINUX="$PWD/nowhere"
@@ -152,6 +194,8 @@ ktap_main a_second_make_does_nothing \
 	an_older_or_removed_json_file_rebuilds_the_image \
 	a_bad_table_fails_every_time_and_keeps_the_image \
 	linux_is_a_tree_or_a_tarball a_wrong_linux_is_explained \
+	"the_kernels_scripts_run_only_with_python linux-9.9" \
+	"the_kernels_scripts_run_only_with_python linux.tar" \
 	the_knobs_of_perf_choose_tables_and_codec \
 	a_codec_that_is_left_out_is_refused_by_name \
 	the_flags_of_the_target_stay_off_the_host \
