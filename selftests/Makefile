@@ -52,11 +52,26 @@ REF_IMAGE := $(REF_DIR)/reference.img
 $(REF_TABLES): $(DATA)/tables.tar.xz
 	$(call step,UNPACK)rm -rf $@ && tar -xf $< -C $(@D) && touch $@
 
+make_reference = $(call step,GEN)$(GEN) -o $@ $< 2>$@.log || \
+	{ cat $@.log >&2; false; }
+
 $(REF_DIR)/reference.img: $(REF_TABLES) $(GEN)
-	$(call step,GEN)$(GEN) -o $@ $< 2>$@.log || { cat $@.log >&2; false; }
+	$(make_reference)
+
+# The same of Linux 7.3, with what its Python scripts write.
+ifneq ($(wildcard $(DATA)/linux-7.3.tar.xz),)
+REF73_TABLES := $(REF_DIR)/7.3/arch
+REF73_IMAGE := $(REF_DIR)/7.3/reference.img
+
+$(REF73_TABLES): $(DATA)/linux-7.3.tar.xz
+	$(call step,UNPACK)rm -rf $@ && tar -xf $< -C $(@D) && touch $@
+
+$(REF73_IMAGE): $(REF73_TABLES) $(GEN)
+	$(make_reference)
+endif
 endif
 
-reference: $(REF_TABLES) $(REF_IMAGE)
+reference: $(REF_TABLES) $(REF_IMAGE) $(REF73_IMAGE)
 
 TEST_ENV = PMUTAB_SRC=$(call quote,$(CURDIR)) \
 	PMUTAB_BUILD=$(call quote,$(abspath $(O))) \
@@ -64,7 +79,10 @@ TEST_ENV = PMUTAB_SRC=$(call quote,$(CURDIR)) \
 	PMUTAB_SANITIZE=$(SANITIZE) PMUTAB_EMULATOR=$(call quote,$(EMULATOR)) \
 	$(if $(DATA),PMUTAB_DATA=$(call quote,$(abspath $(DATA))) \
 		PMUTAB_REF_TABLES=$(call quote,$(abspath $(REF_TABLES))) \
-		PMUTAB_REF_IMAGE=$(call quote,$(abspath $(REF_IMAGE))))
+		PMUTAB_REF_IMAGE=$(call quote,$(abspath $(REF_IMAGE)))) \
+	$(if $(REF73_IMAGE), \
+		PMUTAB_REF73_TABLES=$(call quote,$(abspath $(REF73_TABLES))) \
+		PMUTAB_REF73_IMAGE=$(call quote,$(abspath $(REF73_IMAGE))))
 
 selftests: all $(TEST_FILES)
 

@@ -32,6 +32,21 @@ the_dump_is_the_same_with() {
 	dumps out.img
 }
 
+linux_7_3_gives_its_dump_with() {
+	need_data
+	need xz
+	[ -n "${PMUTAB_REF73_IMAGE-}" ] || skip "no tables of Linux 7.3"
+	WANT=linux-7.3.tsv
+	xz -dc "$PMUTAB_DATA/linux-7.3.dump.tsv.xz" >"$WANT"
+	if [ "$1" = lz4 ]; then
+		dumps "$PMUTAB_REF73_IMAGE"
+		return
+	fi
+	run "$PMUTAB_GEN" -o out.img --compress "$1" "$PMUTAB_REF73_TABLES"
+	expect_status 0
+	dumps out.img
+}
+
 an_image_gives_itself_again() {
 	need_data
 	gen "$PMUTAB_REF_IMAGE"
@@ -51,5 +66,8 @@ ktap_main \
 	"the_dump_is_the_same_with none 128" \
 	"the_dump_is_the_same_with lz4 65536" \
 	"the_dump_is_the_same_with dense" \
+	"linux_7_3_gives_its_dump_with none" \
+	"linux_7_3_gives_its_dump_with lz4" \
+	"linux_7_3_gives_its_dump_with dense" \
 	an_image_gives_itself_again \
 	the_two_misspelt_keys_are_the_only_faults

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Every formula and threshold of the reference tables compiles. */
+#include <stdlib.h>
+
 #include "fixture.h"
 
 /* Gives how many of the table's metrics run into a circle. */
@@ -27,16 +29,14 @@ static int compile_table(struct fixture *f)
 	return circles;
 }
 
-TEST(every_reference_metric_compiles_and_computes)
+/* Gives how many metrics the image has. */
+static int compile_image(const void *image, size_t size)
 {
-	size_t size;
-	const void *image = test_reference_image(&size);
 	struct fixture f;
 	int count = 0;
 
-	if (!image)
-		SKIP("no reference data");
-	ASSERT_TRUE(fixture_open(&f, image, size, true));
+	if (!EXPECT_TRUE(fixture_open(&f, image, size, true)))
+		return 0;
 	for (unsigned int i = 0; !pmutab_table_at(&f.pt, i, &f.table); i++) {
 		bool is_test = !strcmp(f.table.name, "test/test_soc/cpu");
 
@@ -44,8 +44,33 @@ TEST(every_reference_metric_compiles_and_computes)
 		pmutab_metric_for_each(id, &f.set, PMUTAB_WALK_METRICS)
 			count++;
 	}
-	EXPECT_EQ(7602, count);
 	fixture_close(&f);
+	return count;
 }
 
-TEST_MAIN(every_reference_metric_compiles_and_computes)
+TEST(every_reference_metric_compiles_and_computes)
+{
+	size_t size;
+	const void *image = test_reference_image(&size);
+
+	if (!image)
+		SKIP("no reference data");
+	EXPECT_EQ(7602, compile_image(image, size));
+}
+
+TEST(every_metric_of_linux_7_3_compiles_and_computes)
+{
+	const char *path = test_env("PMUTAB_REF73_IMAGE");
+	void *image;
+	size_t size;
+
+	if (!path || !test_env("PMUTAB_DATA"))
+		SKIP("no tables of Linux 7.3");
+	image = test_read_file(path, &size);
+	ASSERT_TRUE(image != NULL);
+	EXPECT_EQ(11415, compile_image(image, size));
+	free(image);
+}
+
+TEST_MAIN(every_reference_metric_compiles_and_computes,
+	  every_metric_of_linux_7_3_compiles_and_computes)
