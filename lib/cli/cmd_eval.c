@@ -19,8 +19,9 @@ static int read_options(const struct cli *cli, struct eval_job *job)
 	if (cli_flag(cli, "json"))
 		job->output = EVAL_JSON;
 
-	if (settings_read(cli, "scale", true, &job->scales) ||
-	    settings_read(cli, "source-count", true, &job->sources))
+	if (settings_read(cli, "scale", true, &job->given.scales) ||
+	    settings_read(cli, "source-count", true, &job->given.sources) ||
+	    settings_read(cli, "aggr-nr", true, &job->given.counters))
 		return CLI_USAGE;
 	return report_read_options(cli, &job->request);
 }
@@ -65,8 +66,9 @@ static int run_eval(struct cli *cli)
 	}
 	counts_free(&counts);
 	settings_free(&request->literals);
-	settings_free(&job.scales);
-	settings_free(&job.sources);
+	settings_free(&job.given.scales);
+	settings_free(&job.given.sources);
+	settings_free(&job.given.counters);
 	free(identifiers);
 	return status;
 }
@@ -80,6 +82,8 @@ static const struct cli_option eval_options[] = {
 	  "what perf multiplied this event's count by; may be repeated" },
 	{ "source-count", 0, "EVENT=N",
 	  "how many PMUs perf summed into this event; may be repeated" },
+	{ "aggr-nr", 0, "EVENT=N",
+	  "how many counters, over all PMUs and CPUs, perf summed into this event; may be repeated" },
 	{ "identifier", 0, "ID",
 	  "add the system tables' metrics for a PMU with this identifier; may be repeated" },
 	{ "parameter", 0, "N",

@@ -246,10 +246,11 @@ int collect_command(const struct report *report, char **command)
 
 	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_NEEDED) {
 		pmutab_input_describe(&report->set, id, &input);
-		/* eval answers has_event() and source_count() from the counts. */
+		/* eval answers the functions of an event from its counts. */
 		if (!status && (input.kind == PMUTAB_INPUT_COUNT ||
 				input.kind == PMUTAB_INPUT_HAS_EVENT ||
-				input.kind == PMUTAB_INPUT_SOURCE_COUNT))
+				input.kind == PMUTAB_INPUT_SOURCE_COUNT ||
+				input.kind == PMUTAB_INPUT_AGGR_NR))
 			status = add_event(&all, &input);
 	}
 	*command = status ? NULL : write_command(&all);

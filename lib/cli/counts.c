@@ -111,7 +111,6 @@ static int take_line(struct counts *counts, struct cli_lines *lines)
 		return CLI_OK;
 
 	line.count.line = (uint32_t)lines->number;
-	line.count.sources = 1;
 	if (*start == '{' ? !counts_parse_json(&line, start)
 			  : !counts_parse_text(&line, text))
 		return cli_error("%s:%zu: %s", lines->path, lines->number,

@@ -7,6 +7,8 @@
 
 #define COUNTS_EVENTS_MAX 16384 /* distinct spellings */
 #define COUNTS_LINES_MAX 4000000
+/* The name of the metric by which "pmutab stat -x" tells a line's counters. */
+#define COUNTS_AGGR_NR "aggr_nr"
 
 enum count_state {
 	COUNT_OK,
@@ -28,7 +30,7 @@ struct count {
 	uint32_t event;
 	uint32_t unit;
 	uint32_t line;
-	uint32_t sources; /* how many CPUs perf summed into it, or 1 */
+	uint32_t counters; /* how many were summed into it, or 0 if not told */
 	enum count_state state;
 };
 
@@ -61,7 +63,7 @@ struct counts_line {
 	char place[128];
 	const char *event; /* NULL for a line that holds no count */
 	const char *unit;
-	struct count count; /* the value, the sources and the state */
+	struct count count; /* the value, the counters and the state */
 	char cause[160]; /* why the line cannot be read */
 };
 
@@ -73,7 +75,7 @@ bool counts_parse_json(struct counts_line *line, char *text);
 bool counts_fault(struct counts_line *line, const char *fmt, ...)
 	CLI_PRINTF(2, 3);
 bool counts_set_value(struct counts_line *line, const char *text);
-bool counts_set_sources(struct counts_line *line, const char *text);
+bool counts_set_counters(struct counts_line *line, const char *text);
 bool counts_add_place(struct counts_line *line, const char *prefix,
 		      const char *text);
 /* All of @text is a number that is not negative: "12", "0xc", "1.5", "1,5". */

@@ -71,14 +71,17 @@ bool counts_set_value(struct counts_line *line, const char *text)
 	return true;
 }
 
-bool counts_set_sources(struct counts_line *line, const char *text)
+bool counts_set_counters(struct counts_line *line, const char *text)
 {
 	size_t length = strspn(text, "0123456789");
 
 	if (!length || length > 9 || text[length])
-		return counts_fault(line, "'%.40s' is not a number of CPUs",
+		return counts_fault(line, "'%.40s' is not a number of counters",
 				    text);
-	line->count.sources = (uint32_t)strtoul(text, NULL, 10);
+	line->count.counters = (uint32_t)strtoul(text, NULL, 10);
+	/* As perf's aggr_nr(), it is at least 1. */
+	if (!line->count.counters)
+		line->count.counters = 1;
 	return true;
 }
 

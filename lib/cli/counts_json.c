@@ -98,7 +98,7 @@ static bool take_member(struct json_line *json, const char *key,
 		return counts_set_value(line, value);
 	}
 	if (!strcmp(key, "aggregate-number") || !strcmp(key, "counters"))
-		return counts_set_sources(line, value);
+		return counts_set_counters(line, value);
 	if (!strcmp(key, "event") && *value)
 		line->event = value;
 	else if (!strcmp(key, "unit"))

@@ -96,7 +96,7 @@ static bool looks_like_value(const char *cell)
 	return *cell == '<' || isdigit((unsigned char)*cell);
 }
 
-/* "S0", "S0-D0-C1" or "N1", which a number of CPUs follows. */
+/* "S0", "S0-D0-C1" or "N1", which the counters column follows. */
 static bool is_aggregate(const char *cell)
 {
 	return (*cell == 'S' || *cell == 'N') &&
@@ -136,7 +136,7 @@ static bool take_place(struct counts_line *line, struct cells *cells)
 	if (is_aggregate(peek(cells, 0)))
 		return counts_add_place(line, "", take(cells)) &&
 		       (!*peek(cells, 0) ||
-			counts_set_sources(line, take(cells)));
+			counts_set_counters(line, take(cells)));
 	if (!is_single(peek(cells, 0)))
 		return true;
 	if (!strncasecmp(peek(cells, 0), "CPU", 3) &&
@@ -175,6 +175,8 @@ static bool parse_cells(struct counts_line *line, struct cells *cells)
 	if (*after && !looks_like_value(after) &&
 	    looks_like_value(peek(cells, 0)))
 		return counts_add_place(line, "", after); /* a cgroup */
+	if (!strcmp(peek(cells, 2), COUNTS_AGGR_NR))
+		return counts_set_counters(line, peek(cells, 1));
 	return true;
 }
 

@@ -227,7 +227,7 @@ int eval_run(const struct eval_job *job)
 
 	if (!status)
 		status = supply_open(&eval.supply, &eval.report, job->counts,
-				     &job->scales, &job->sources);
+				     &job->given);
 	if (!status)
 		status = run_samples(&eval);
 	free(eval.tallies);

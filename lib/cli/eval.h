@@ -14,8 +14,7 @@ enum eval_output {
 struct eval_job {
 	struct report_request request;
 	const struct counts *counts;
-	struct settings scales;
-	struct settings sources;
+	struct supply_given given;
 	enum eval_output output;
 };
 

@@ -46,6 +46,7 @@ struct report {
 	/* If set, may tell report_explain() why an input has no value. */
 	const char *(*excuse)(void *ctx, int input);
 	void *excuse_ctx;
+	bool is_from_file; /* whether the counts are a file's, and not live */
 	/* private: */
 	void *work;
 	size_t work_size;

@@ -111,6 +111,11 @@ void report_ask_for_facts(struct report *report, const struct report_row *row)
 			cli_note("give #%s with --literal %s=VALUE%s%s",
 				 input.name, input.name, meaning ? ": " : "",
 				 meaning ? meaning : "");
+		else if (input.kind == PMUTAB_INPUT_AGGR_NR &&
+			 report->is_from_file && !is_asked(report, id))
+			cli_note(
+				"give aggr_nr() with --aggr-nr '%s=N', where N is its boxes times the sockets; or count with perf stat --per-socket",
+				input.name);
 		else if (input.kind == PMUTAB_INPUT_CPUID &&
 			 !is_asked(report, 0))
 			cli_note("give the CPU's id with --cpuid");

@@ -43,6 +43,7 @@ struct stat_event {
 	size_t group; /* which metrics' group it is counted in, or 0 */
 	bool on_one_core; /* a hybrid CPU's metric chose its PMU */
 	bool by_box; /* a formula wants to know how many boxes it has */
+	bool tells_counters; /* a formula wants its aggr_nr() */
 };
 
 /* The sum of some counters of an event. */
@@ -52,6 +53,7 @@ struct stat_total {
 	uint64_t value;
 	uint64_t enabled;
 	uint64_t running;
+	uint32_t counters; /* one for each PMU and CPU that it is open on */
 };
 
 /* The program that is measured. */

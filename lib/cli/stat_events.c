@@ -361,6 +361,8 @@ struct stat_total stat_sum(const struct stat_run *run, size_t first,
 		total.value += counter->reading.value;
 		total.enabled += counter->reading.enabled;
 		total.running += counter->reading.running;
+		total.counters += is_tool(counter) ? 1
+						   : counter->count.nr_files;
 		raw += counter->reading.raw;
 	}
 	/* A thread is on one kind of core at a time: they share its time. */

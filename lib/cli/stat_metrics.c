@@ -53,6 +53,25 @@ static size_t count_sources(const struct stat_run *run,
 	return count;
 }
 
+/* Only opening the event shows on which CPUs each PMU counts it. */
+static void set_aggr_nr(struct stat_run *run, int id,
+			const struct pmutab_input_info *info)
+{
+	struct stat_run trial = { .machine = run->machine,
+				  .target = run->target };
+	struct pmutab_diag diag;
+	struct stat_total total;
+	size_t count;
+
+	stat_add(&trial, info->name, info->pmu, STAT_INPUT, &diag);
+	count = trial.nr_counters;
+	stat_open(&trial);
+	total = stat_sum(&trial, 0, count);
+	if (total.supported)
+		pmutab_input_set(&run->report.set, id, total.counters);
+	stat_free_events(&trial);
+}
+
 /* A fact that the machine does not tell stays unset, to be asked for. */
 static void set_facts(struct stat_run *run)
 {
@@ -73,6 +92,8 @@ static void set_facts(struct stat_run *run)
 		else if (info.kind == PMUTAB_INPUT_SOURCE_COUNT)
 			pmutab_input_set(set, id,
 					 (double)count_sources(run, &info));
+		else if (info.kind == PMUTAB_INPUT_AGGR_NR)
+			set_aggr_nr(run, id, &info);
 	}
 }
 
@@ -156,14 +177,14 @@ static void join_by_pmu(struct stat_run *run, size_t first)
 	}
 }
 
-static bool wants_boxes(const struct pmutab_metric_set *set, const char *name)
+static bool has_input(const struct pmutab_metric_set *set,
+		      enum pmutab_input_kind kind, const char *name)
 {
 	struct pmutab_input_info info;
 
 	pmutab_metric_for_each(id, set, PMUTAB_WALK_INPUTS)
 		if (!pmutab_input_describe(set, id, &info) &&
-		    info.kind == PMUTAB_INPUT_SOURCE_COUNT &&
-		    !strcasecmp(info.name, name))
+		    info.kind == kind && !strcasecmp(info.name, name))
 			return true;
 	return false;
 }
@@ -184,7 +205,10 @@ static void add_needed(struct stat_run *run, size_t group)
 		event = &run->events[run->nr_events - 1];
 		event->input = id;
 		event->group = group;
-		event->by_box = wants_boxes(set, info.name);
+		event->by_box =
+			has_input(set, PMUTAB_INPUT_SOURCE_COUNT, info.name);
+		event->tells_counters =
+			has_input(set, PMUTAB_INPUT_AGGR_NR, info.name);
 	}
 	if (group)
 		join_by_pmu(run, first);

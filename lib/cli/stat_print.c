@@ -7,6 +7,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "counts.h"
 #include "stat.h"
 
 #define VALUE_WIDTH 18
@@ -17,6 +18,7 @@ struct line {
 	char *label;
 	const struct pmutab_encoding *enc; /* or NULL */
 	struct stat_total total;
+	bool tells_counters;
 };
 
 struct lines {
@@ -85,10 +87,11 @@ static void add_line(struct lines *lines, const struct stat_run *run,
 {
 	const struct pmutab_encoding *enc = count ? &run->counters[first].enc
 						  : NULL;
-	struct line line = { label_of(run, event, enc,
-				      event->on_one_core ||
-					      count < event->count),
-			     enc, stat_sum(run, first, count) };
+	struct line line = {
+		label_of(run, event, enc,
+			 event->on_one_core || count < event->count),
+		enc, stat_sum(run, first, count), event->tells_counters
+	};
 
 	/* Metrics may count an event in several groups; a reader wants one. */
 	for (size_t i = 0; event->role == STAT_INPUT && i < lines->count; i++) {
@@ -164,8 +167,13 @@ static void print_separated(const struct stat_run *run, const struct line *line)
 	cli_put_text(run->out, unit_of(line));
 	fputs(sep, run->out);
 	cli_put_text(run->out, line->label);
-	fprintf(run->out, "%s%" PRIu64 "%s%.2f%s%s\n", sep, line->total.running,
-		sep, percent_running(&line->total), sep, sep);
+	fprintf(run->out, "%s%" PRIu64 "%s%.2f%s", sep, line->total.running,
+		sep, percent_running(&line->total), sep);
+	if (line->tells_counters)
+		fprintf(run->out, "%" PRIu32 "%s" COUNTS_AGGR_NR "\n",
+			line->total.counters, sep);
+	else
+		fprintf(run->out, "%s\n", sep);
 	free(value);
 }
 

@@ -101,10 +101,22 @@ static void tell_of_rival(struct supply *supply, const struct count *used,
 struct supply_sum {
 	double value;
 	double sources;
+	double counters;
+	bool lacks_counters; /* some line does not tell its own */
 	bool has_event;
 	const struct supply_match *last; /* that was added, or NULL */
 	bool is_refused;
 };
+
+/* How many counters are behind the event's line, or 0 if that is not known. */
+static uint32_t counters_of(const struct supply *supply,
+			    const struct supply_event *event)
+{
+	/* The line of one CPU and one PMU has no counters column. */
+	if (!event->count->counters && supply->is_one_cpu)
+		return *event->spelling.pmu != '\0';
+	return event->count->counters;
+}
 
 static void add_match(struct supply *supply, struct supply_input *input,
 		      const struct supply_match *match, struct supply_sum *sum)
@@ -112,6 +124,7 @@ static void add_match(struct supply *supply, struct supply_input *input,
 	struct supply_event *event = &supply->events[match->event];
 	const struct count *count = event->count, *before = NULL;
 	bool takes_value = input->info.kind <= PMUTAB_INPUT_LATENCY;
+	uint32_t counters;
 	double value = 0;
 
 	sum->has_event |= count->state != COUNT_NOT_SUPPORTED;
@@ -143,7 +156,10 @@ static void add_match(struct supply *supply, struct supply_input *input,
 	}
 	sum->last = match;
 	sum->value += value;
-	sum->sources += count->sources;
+	sum->sources++;
+	counters = counters_of(supply, event);
+	sum->counters += counters;
+	sum->lacks_counters |= !counters;
 }
 
 static struct supply_sum add_matches(struct supply *supply,
@@ -173,13 +189,18 @@ static void supply_input(struct supply *supply, struct supply_input *input,
 	uint32_t kind = input->info.kind;
 
 	supply->has_absent |= kind == PMUTAB_INPUT_HAS_EVENT && !sum.has_event;
-	if (kind == PMUTAB_INPUT_SOURCE_COUNT && input->user_sources == 0 &&
+	if (kind == PMUTAB_INPUT_SOURCE_COUNT && input->given == 0 &&
 	    sum.last && !*sum.last->part && sum.sources == 1)
 		supply->guessed = input;
 	if (kind == PMUTAB_INPUT_HAS_EVENT)
 		pmutab_input_set(set, input->id, sum.has_event);
-	else if (kind == PMUTAB_INPUT_SOURCE_COUNT && input->user_sources != 0)
-		pmutab_input_set(set, input->id, input->user_sources);
+	else if (input->given != 0)
+		pmutab_input_set(set, input->id, input->given);
+	else if (kind == PMUTAB_INPUT_AGGR_NR && sum.last &&
+		 !sum.lacks_counters)
+		pmutab_input_set(set, input->id, sum.counters);
+	else if (kind == PMUTAB_INPUT_AGGR_NR)
+		pmutab_input_clear(set, input->id);
 	else if (kind == PMUTAB_INPUT_SOURCE_COUNT && sum.last)
 		pmutab_input_set(set, input->id, sum.sources);
 	else if (sum.last && !sum.is_refused)
@@ -193,6 +214,8 @@ static void supply_input(struct supply *supply, struct supply_input *input,
 
 void supply_sample(struct supply *supply, const struct counts_sample *sample)
 {
+	const char *place = supply->counts->places.names[sample->place];
+
 	for (size_t i = 0; i < sample->nr_counts; i++) {
 		const struct count *count = &sample->counts[i];
 		struct supply_event *event = &supply->events[count->event];
@@ -204,6 +227,7 @@ void supply_sample(struct supply *supply, const struct counts_sample *sample)
 			event->rival = count;
 	}
 	supply->has_absent = false;
+	supply->is_one_cpu = !strncmp(place, "CPU", strlen("CPU"));
 	for (size_t i = 0; i < supply->nr_inputs; i++)
 		supply_input(supply, &supply->inputs[i],
 			     supply->durations[sample->interval]);
@@ -277,18 +301,20 @@ static void check_settings(const struct supply *supply, const char *option,
 }
 
 static int add_input(struct supply *supply, int id,
-		     const struct settings *sources)
+		     const struct supply_given *given)
 {
 	struct supply_input input = { .id = id };
 	struct spelling spelling;
 
 	pmutab_input_describe(&supply->report->set, id, &input.info);
 	if (input.info.kind == PMUTAB_INPUT_LITERAL ||
-	    input.info.kind == PMUTAB_INPUT_AGGR_NR ||
 	    input.info.kind == PMUTAB_INPUT_CPUID)
 		return CLI_OK;
 	spelling_of_input(&spelling, &input.info);
-	input.user_sources = setting_for(sources, &spelling);
+	if (input.info.kind == PMUTAB_INPUT_SOURCE_COUNT)
+		input.given = setting_for(&given->sources, &spelling);
+	if (input.info.kind == PMUTAB_INPUT_AGGR_NR)
+		input.given = setting_for(&given->counters, &spelling);
 	spelling_free(&spelling);
 
 	supply->inputs =
@@ -314,12 +340,14 @@ static const char *excuse_input(void *ctx, int id)
 }
 
 int supply_open(struct supply *supply, struct report *report,
-		const struct counts *counts, const struct settings *scales,
-		const struct settings *sources)
+		const struct counts *counts, const struct supply_given *given)
 {
+	const struct settings *scales = &given->scales;
+
 	*supply = (struct supply){ .report = report, .counts = counts };
 	report->excuse = excuse_input;
 	report->excuse_ctx = supply;
+	report->is_from_file = true;
 
 	supply->events =
 		cli_alloc(counts->events.count, sizeof(*supply->events));
@@ -338,10 +366,11 @@ int supply_open(struct supply *supply, struct report *report,
 			event->user_scale = setting_for(scales, &event->label);
 	}
 	check_settings(supply, "scale", scales);
-	check_settings(supply, "source-count", sources);
+	check_settings(supply, "source-count", &given->sources);
+	check_settings(supply, "aggr-nr", &given->counters);
 	find_durations(supply);
 	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_INPUTS)
-		if (add_input(supply, id, sources))
+		if (add_input(supply, id, given))
 			return CLI_FAILED;
 	return CLI_OK;
 }

@@ -36,9 +36,16 @@ struct supply_input {
 	struct pmutab_input_info info;
 	struct supply_match *matches; /* the best first */
 	size_t nr_matches;
-	double user_sources; /* or 0 */
+	double given; /* the user's source_count() or aggr_nr(), or 0 */
 
 	const char *excuse; /* why the sample at hand lacks it, or NULL */
+};
+
+/* What the user tells of events, where the file does not. */
+struct supply_given {
+	struct settings scales;
+	struct settings sources;
+	struct settings counters;
 };
 
 struct supply {
@@ -50,6 +57,7 @@ struct supply {
 	double *durations; /* of each interval in ns, or 0 */
 	int status; /* CLI_FAILED once a count has been refused */
 	bool has_absent; /* whether a has_event() is 0 in the sample at hand */
+	bool is_one_cpu; /* whether that sample is a CPU's, of perf stat -A */
 	/* A source_count() that is 1 only because the file does not tell. */
 	const struct supply_input *guessed;
 	bool told_of_user;
@@ -58,8 +66,7 @@ struct supply {
 
 /* supply.c */
 int supply_open(struct supply *supply, struct report *report,
-		const struct counts *counts, const struct settings *scales,
-		const struct settings *sources);
+		const struct counts *counts, const struct supply_given *given);
 void supply_close(struct supply *supply);
 /* Set or clear every input that names an event. */
 void supply_sample(struct supply *supply, const struct counts_sample *sample);

@@ -119,8 +119,8 @@ other_places_have_theirs() {
 		'kworker/0:1-7,8,,UNC_CHA_TICKS,9,100.00,1.0,K/sec' \
 		'6,,UNC_CHA_TICKS,web,9,100.00,,'
 	tsv box_ticks
-	expect_rows 'S0-D0-C1 default_core box_ticks 4 -' \
-		'N1 default_core box_ticks 2 -' \
+	expect_rows 'S0-D0-C1 default_core box_ticks 8 -' \
+		'N1 default_core box_ticks 8 -' \
 		'kworker/0:1-7 default_core box_ticks 8 -' \
 		'web default_core box_ticks 6 -'
 }

@@ -127,6 +127,40 @@ a_guessed_source_count_is_told() {
 	expect_err ""
 }
 
+TICKS=UNC_CHA.TOR/umask=1,edge/
+
+aggr_nr_is_the_counters_column() {
+	counts "S0;60;120;;$TICKS;9;100.00;;" "N1;0;7;;$TICKS;9;100.00;;" \
+		"{\"socket\" : \"S1\", \"counters\" : 30, \"counter-value\" : \"120\", \"event\" : \"$TICKS\"}"
+	tsv counter_ticks
+	expect_rows 'S0 default_core counter_ticks 2 -' \
+		'N1 default_core counter_ticks 7 -' \
+		'S1 default_core counter_ticks 4 -'
+
+	counts 'S0;2;8;;uncore_cha_0/UNC_CHA.TOR,umask=1,edge/' \
+		'S0;2;4;;uncore_cha_1/UNC_CHA.TOR,umask=1,edge/' \
+		'CPU0;8;;uncore_cha_0/UNC_CHA.TOR,umask=1,edge/' \
+		'CPU0;4;;uncore_cha_1/UNC_CHA.TOR,umask=1,edge/'
+	tsv counter_ticks
+	expect_rows 'S0 default_core counter_ticks 3 -' \
+		'CPU0 default_core counter_ticks 6 -'
+}
+
+aggr_nr_is_asked_for_and_never_guessed() {
+	for line in "120;;$TICKS" "CPU0;120;;$TICKS" \
+		'120;;uncore_cha_0/UNC_CHA.TOR,umask=1,edge/'; do
+		counts "$line"
+		tsv counter_ticks --source-count "$TICKS=60"
+		expect_refusal "--aggr-nr '$TICKS=N'"
+	done
+	expect_value counter_ticks 3 --aggr-nr "$TICKS=40"
+	expect_err ""
+	expect_value counter_ticks 3 --aggr-nr "$TICKS=40" --aggr-nr tocks=1
+	expect_err_has "--aggr-nr: c has no event tocks"
+	tsv counter_ticks --aggr-nr "$TICKS=0"
+	expect_status 2
+}
+
 a_setting_for_no_event_is_a_warning() {
 	counts '60;;cha/event=1,name=UNC_CHA_TICKS/'
 	for option in scale source-count; do
@@ -145,5 +179,6 @@ ktap_main terms_match_in_any_order_and_base a_name_term_names_the_event \
 	each_kind_of_core_takes_its_own_counts a_scaled_value_is_made_raw \
 	an_unknown_scale_is_refused_by_name has_event_looks_at_the_counts \
 	a_latency_comes_from_the_counts_or_the_table the_parameter_picks_the_chip \
-	a_guessed_source_count_is_told \
+	a_guessed_source_count_is_told aggr_nr_is_the_counters_column \
+	aggr_nr_is_asked_for_and_never_guessed \
 	a_setting_for_no_event_is_a_warning

@@ -169,7 +169,7 @@ SET_TEST(a_tables_metric_hides_the_common_one, "x86/plain")
 {
 	add_one("faults_each");
 	EXPECT_STREQ("INST.ANY; page-faults", walk(PMUTAB_WALK_INPUTS));
-	EXPECT_EQ(25 + 2, add(NULL));
+	EXPECT_EQ(26 + 2, add(NULL));
 }
 
 SET_TEST(a_circle_is_named_when_it_is_read, "x86/plain")

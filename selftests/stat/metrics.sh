@@ -67,6 +67,23 @@ the_number_of_boxes_reaches_the_formula_and_eval() {
 	expect_within "$(evaluated box_busy)" "$busy * 0.999999" "$busy * 1.000001"
 }
 
+aggr_nr_is_boxes_times_cpus_also_after_eval() {
+	need_allowed -a
+	grep -q '^0-' /sys/devices/system/cpu/online || skip "needs two CPUs"
+	for box in 0 1 2; do
+		pmu "uncore_box_$box"
+		put "$DEVICES/uncore_box_$box/cpumask" 0-1
+	done
+	stand_in stat -x';' -M box_counters -- true
+	cp "$OUT" counts
+	expect_eq 6 "$(metric_of box_counters)"
+	expect_eq 6 "$(evaluated box_counters)"
+
+	stand_in stat -x';' -M box_counters,box_busy -- true
+	cp "$OUT" counts
+	expect_eq 6 "$(evaluated box_counters)"
+}
+
 each_kind_of_core_has_its_own_metric() {
 	need_counting
 	for core in cpu_core cpu_atom; do
@@ -201,6 +218,7 @@ ktap_main \
 	cpus_utilized_is_the_same_after_eval \
 	the_default_events_are_enough_for_eval \
 	the_number_of_boxes_reaches_the_formula_and_eval \
+	aggr_nr_is_boxes_times_cpus_also_after_eval \
 	each_kind_of_core_has_its_own_metric \
 	literals_come_from_the_machine \
 	a_literal_that_the_machine_lacks_is_asked_for \
