@@ -90,8 +90,8 @@ linux_is_a_tree_or_a_tarball() {
 # A kernel whose one script, which sh runs, writes a metric and leaves litter.
 write_scripted_kernel() {
 	events=linux-9.9/tools/perf/pmu-events
-	write_tree $events/arch first
-	cat >$events/extra.py <<-'EOF'
+	write_tree "$events"/arch first
+	cat >"$events"/extra.py <<-'EOF'
 		[ -f "$1/events.json" ] && touch pmu-events/litter &&
 		echo '[{"MetricName": "tocks", "MetricExpr": "aggr_nr(ticks)"}]'
 	EOF
@@ -99,7 +99,7 @@ write_scripted_kernel() {
 	printf '%s\n' \
 		'GEN_JSON = $(OUTPUT)pmu-events/arch/riscv/first/extra-metrics.json' \
 		'$(GEN_JSON): pmu-events/extra.py ; $(rule_mkdir) && $(PYTHON) $< pmu-events/arch/riscv/first >$@' \
-		>$events/Build
+		>"$events"/Build
 }
 
 # With LINUX= as a folder, or as a tarball.

@@ -20,7 +20,7 @@ dumps() {
 
 the_default_image_gives_the_dump() {
 	need_dump
-	dumps "$PMUTAB_REF_IMAGE"
+	dumps "${PMUTAB_REF_IMAGE:?}"
 }
 
 # With a codec, and perhaps a block size.
