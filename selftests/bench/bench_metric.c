@@ -191,6 +191,7 @@ static void list_inputs(struct race *race)
 		[PMUTAB_INPUT_HAS_EVENT] = SYNTAX_HAS_EVENT,
 		[PMUTAB_INPUT_SOURCE_COUNT] = SYNTAX_SOURCE_COUNT,
 		[PMUTAB_INPUT_CPUID] = SYNTAX_CPUID,
+		[PMUTAB_INPUT_AGGR_NR] = SYNTAX_AGGR_NR,
 	};
 	struct pmutab_input_info info;
 
