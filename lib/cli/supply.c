@@ -181,6 +181,15 @@ static struct supply_sum add_matches(struct supply *supply,
 	return sum;
 }
 
+static void supply_aggr_nr(struct pmutab_metric_set *set, int id,
+			   const struct supply_sum *sum)
+{
+	if (sum->last && !sum->lacks_counters)
+		pmutab_input_set(set, id, sum->counters);
+	else
+		pmutab_input_clear(set, id);
+}
+
 static void supply_input(struct supply *supply, struct supply_input *input,
 			 double duration)
 {
@@ -196,11 +205,8 @@ static void supply_input(struct supply *supply, struct supply_input *input,
 		pmutab_input_set(set, input->id, sum.has_event);
 	else if (input->given != 0)
 		pmutab_input_set(set, input->id, input->given);
-	else if (kind == PMUTAB_INPUT_AGGR_NR && sum.last &&
-		 !sum.lacks_counters)
-		pmutab_input_set(set, input->id, sum.counters);
 	else if (kind == PMUTAB_INPUT_AGGR_NR)
-		pmutab_input_clear(set, input->id);
+		supply_aggr_nr(set, input->id, &sum);
 	else if (kind == PMUTAB_INPUT_SOURCE_COUNT && sum.last)
 		pmutab_input_set(set, input->id, sum.sources);
 	else if (sum.last && !sum.is_refused)
