@@ -14,8 +14,10 @@ PMUTAB_TABLES ?= $(if $(CONFIG_PMUTAB_PERF_TABLES), \
 	$(srctree)/tools/perf/pmu-events/arch)
 PMUTAB_GENFLAGS ?= $(if $(CONFIG_PMUTAB_NO_TEXT),--no-text)
 
+include $(src)/lib/sources.mk
+
 pmutab_objects := $(patsubst $(src)/%.c,%.o,$(sort \
-	$(wildcard $(src)/lib/core/*.c $(src)/lib/encode/*.c))) \
+	$(wildcard $(addprefix $(src)/,$(pmutab_core) $(pmutab_encode))))) \
 	lib/builtin.o builtin.o
 
 obj-$(CONFIG_PMUTAB) += pmutab.o
@@ -35,8 +37,9 @@ hostprogs := pmutab-gen
 quiet_cmd_amalgamate = GEN     $@
       cmd_amalgamate = $(CONFIG_SHELL) $< $(src) $(@F) >$@
 
-$(obj)/pmutab-gen.c: $(src)/lib/dist/amalgamate.sh \
-		$(wildcard $(src)/include/*.h $(src)/gen/* $(src)/lib/*/*.[ch]) FORCE
+$(obj)/pmutab-gen.c: $(src)/lib/dist/amalgamate.sh $(src)/lib/sources.mk \
+		$(wildcard $(addprefix $(src)/,include/*.h gen/*.[ch] \
+			gen/*/*.[ch] lib/*/*.[ch])) FORCE
 	$(call if_changed,amalgamate)
 
 pmutab_trees := $(if $(strip $(PMUTAB_TABLES)),--base) $(src)/arch-json \

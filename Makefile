@@ -15,6 +15,7 @@ ifeq ($(realpath $(O)),$(realpath .))
 $(error O must not be the source folder, whose selftests/ it would share)
 endif
 
+include lib/sources.mk
 include lib/toolchain.mk
 include gen/Makefile
 include gen/image.mk

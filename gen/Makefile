@@ -2,8 +2,8 @@
 # pmutab-gen, which runs on the build machine. Included by ../Makefile.
 
 GEN := $(O)/pmutab-gen
-GEN_SRCS := $(call sources,gen)
-GEN_LIB_SRCS := $(call sources,lib/core lib/encode lib/metric)
+GEN_SRCS := $(call sources,generator)
+GEN_LIB_SRCS := $(call sources,generator_lib)
 
 ifneq ($(HOSTGEN),)
 $(O)/stamps/hostgen: STAMP = cksum <$(HOSTGEN)

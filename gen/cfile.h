@@ -3,7 +3,7 @@
 #ifndef GEN_CFILE_H
 #define GEN_CFILE_H
 
-#include "util.h"
+#include "../lib/host/host.h"
 
 /* Define @symbol_image[] and @symbol_size. */
 void cfile_write_array(struct buf *out, const char *symbol,

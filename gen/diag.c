@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Errors and warnings, as "file:line:column: cause" on standard error. */
 #include "diag.h"
-#include "utf8.h"
 
 #define DIAG_CAUSE_SIZE 1024
 /* Pairs of letters that one run compares for hints: about half a second. */

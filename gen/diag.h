@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "atom.h"
+#include "../lib/host/host.h"
 
 /* Errors past this many are counted and not shown. So are warnings. */
 #define DIAG_SHOWN_MAX 100

@@ -3,8 +3,8 @@
 #include "cfile.h"
 #include "options.h"
 #include "output.h"
-#include "readback.h"
-#include "source.h"
+#include "image/readback.h"
+#include "read/source.h"
 
 enum {
 	GEN_EXIT_FAILED = 1,
@@ -102,6 +102,7 @@ int main(int argc, char **argv)
 	struct gen_options options;
 	int status = 0;
 
+	host_program = "pmutab-gen";
 	diag_start(stderr, false);
 	if (!options_parse(&options, argc, argv)) {
 		diag_notice("see \"pmutab-gen --help\"");

@@ -3,7 +3,7 @@
 #ifndef GEN_MODEL_H
 #define GEN_MODEL_H
 
-#include "atom.h"
+#include "../lib/host/host.h"
 
 #define MODEL_KINDS (PMUTAB_FORMAT + 1)
 #define MODEL_FIELDS (PMUTAB_FIELD_DEFAULT_SHOW + 1)

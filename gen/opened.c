@@ -2,23 +2,9 @@
 /* An image that the generator reads, through the public API alone. */
 #include "opened.h"
 
-static void *opened_alloc(void *ctx, size_t size)
-{
-	(void)ctx;
-	return malloc(size);
-}
-
-static void opened_free(void *ctx, void *ptr)
-{
-	(void)ctx;
-	free(ptr);
-}
-
 int opened_open(struct opened *opened, const void *image, size_t size,
 		enum opened_mode mode)
 {
-	const struct pmutab_allocator heap = { opened_alloc, opened_free,
-					       NULL };
 	int err = pmutab_image_verify(image, size), longest, ample;
 
 	*opened = (struct opened){ 0 };
@@ -32,7 +18,8 @@ int opened_open(struct opened *opened, const void *image, size_t size,
 	opened->field = xcalloc(opened->field_size, 1);
 
 	if (mode == OPENED_SHARED) {
-		err = pmutab_open_shared(&opened->pt, image, size, &heap);
+		err = pmutab_open_shared(&opened->pt, image, size,
+					 pmutab_allocator_malloc());
 		if (err != PMUTAB_ENOTSUP)
 			return err;
 	}

@@ -3,7 +3,7 @@
 #ifndef GEN_OPENED_H
 #define GEN_OPENED_H
 
-#include "util.h"
+#include "../lib/host/host.h"
 
 /* It must not move while it is open. */
 struct opened {

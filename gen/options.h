@@ -3,8 +3,8 @@
 #ifndef GEN_OPTIONS_H
 #define GEN_OPTIONS_H
 
-#include "build.h"
-#include "load.h"
+#include "image/build.h"
+#include "read/load.h"
 
 struct gen_options {
 	struct load_options load;

@@ -3,7 +3,7 @@
 #ifndef GEN_OUTPUT_H
 #define GEN_OUTPUT_H
 
-#include "util.h"
+#include "../lib/host/host.h"
 
 struct output {
 	const char *path; /* "-" is standard output */

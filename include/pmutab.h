@@ -336,6 +336,15 @@ int pmutab_image_query(const void *image, size_t size,
 int pmutab_image_verify(const void *image, size_t size);
 
 /**
+ * pmutab_allocator_malloc() - get an allocator on malloc() and free()
+ *
+ * It needs libc, so it is part of the Linux layer and not of the core.
+ *
+ * Return: the allocator, which is static.
+ */
+const struct pmutab_allocator *pmutab_allocator_malloc(void);
+
+/**
  * pmutab_open_shared() - open an image, keeping each block once decoded
  * @pt: filled in
  * @image: its bytes, at any alignment; they must stay until pmutab_close()

@@ -6,8 +6,8 @@ CLI := $(O)/pmutab
 
 HOSTED := $(if $(call on,$(FREESTANDING)),,1)
 LAYERS := core encode metric $(if $(HOSTED),linux)
-LIB_SRCS := lib/builtin.c $(call sources,$(LAYERS:%=lib/%))
-CLI_SRCS := $(call sources,lib/cli)
+LIB_SRCS := lib/builtin.c $(call sources,$(LAYERS))
+CLI_SRCS := $(call sources,cli)
 
 $(O)/obj/builtin.o: $(IMAGE_C) $(O)/stamps/cc
 	$(compile)

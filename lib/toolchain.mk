@@ -55,7 +55,8 @@ endif
 
 objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 host_objects = $(patsubst %.c,$(HOST_OBJ)/%.o,$(1))
-sources = $(sort $(wildcard $(addsuffix /*.c,$(1))))
+# The files of these lists of sources.mk.
+sources = $(sort $(wildcard $(foreach list,$(1),$(pmutab_$(list)))))
 
 # A stamp holds what its STAMP command prints, and is touched only when that
 # changes. So a target can depend on a knob, or on which files there are.
@@ -71,7 +72,8 @@ $(O)/stamps/cc: STAMP = \
 	$(call stamp_text,$(CC) $(ALL_CFLAGS) $(LDFLAGS) $(LDLIBS))
 $(O)/stamps/hostcc: STAMP = \
 	$(call stamp_text,$(HOSTCC) $(ALL_HOSTCFLAGS) $(HOSTLDFLAGS))
-$(O)/stamps/sources: STAMP = $(call stamp_text,$(call sources,gen lib/*))
+$(O)/stamps/sources: STAMP = \
+	$(call stamp_text,$(LIB_SRCS) $(CLI_SRCS) $(GEN_SRCS) $(GEN_LIB_SRCS))
 
 # The recipes. A target adds to them with OWN_CFLAGS and OWN_LDLIBS.
 DEPFLAGS = -MD -MF $(@:.o=.d)

@@ -85,5 +85,6 @@ AMALGAMATION := $(addprefix $(O)/amalgamation/,pmutab.h pmutab.c pmutab-gen.c)
 amalgamation: $(AMALGAMATION)
 
 $(AMALGAMATION): lib/dist/amalgamate.sh $(O)/stamps/sources LICENSE \
-		$(wildcard include/*.h gen/*.[ch] lib/*.c lib/*/*.[ch])
+		lib/sources.mk $(wildcard include/*.h gen/*.[ch] gen/*/*.[ch] \
+			lib/*.c lib/*/*.[ch])
 	$(call step,GEN)sh $< . $(@F) >$@

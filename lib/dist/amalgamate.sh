@@ -67,6 +67,13 @@ inline() {
 	}' "$@"
 }
 
+# The patterns of these lists of sources.mk, for the caller's shell to expand.
+sources() {
+	for list; do
+		sed -n "s/^pmutab_$list [:+]= //p" lib/sources.mk
+	done
+}
+
 heading() {
 	echo "/* SPDX-License-Identifier: MIT */"
 	echo "/*"
@@ -104,7 +111,7 @@ pmutab.c)
 		#endif
 		#ifndef PMUTAB_WITH_LINUX
 		#if defined(__linux__) && __STDC_HOSTED__
-		#define PMUTAB_WITH_LINUX (PMUTAB_WITH_ENCODE && PMUTAB_WITH_METRIC)
+		#define PMUTAB_WITH_LINUX PMUTAB_WITH_ENCODE
 		#else
 		#define PMUTAB_WITH_LINUX 0
 		#endif
@@ -116,16 +123,17 @@ pmutab.c)
 
 		#include "pmutab.h"
 	END
-	# shellcheck disable=SC2046 # one word for each header
-	inline $(printf -- '-%s\n' include/*.h) lib/core/*.c \
-		'#if PMUTAB_WITH_ENCODE' lib/encode/*.c '#endif' \
-		'#if PMUTAB_WITH_METRIC' lib/metric/*.c '#endif' \
-		'#if PMUTAB_WITH_LINUX' lib/linux/*.c '#endif'
+	# shellcheck disable=SC2046 # one word for each file
+	inline $(printf -- '-%s\n' include/*.h) $(sources core) \
+		'#if PMUTAB_WITH_ENCODE' $(sources encode) '#endif' \
+		'#if PMUTAB_WITH_METRIC' $(sources metric) '#endif' \
+		'#if PMUTAB_WITH_LINUX' $(sources linux) '#endif'
 	;;
 pmutab-gen.c)
 	heading "The pmutab-gen command: cc -O2 -o pmutab-gen pmutab-gen.c"
 	libc_features
-	inline lib/core/*.c lib/encode/*.c lib/metric/*.c gen/*.c
+	# shellcheck disable=SC2046 # one word for each file
+	inline $(sources generator_lib generator)
 	;;
 *)
 	echo "amalgamate.sh: there is no $2 in the amalgamation" >&2

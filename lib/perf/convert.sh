@@ -135,11 +135,11 @@ stage_sources() {
 	new=$vendored.pmutab-new
 	mkdir "$new" "$new/lib" "$new/lib/linux"
 	cp -R "$source/LICENSE" "$source/include" "$source/gen" "$new"
-	for layer in core metric encode perf; do
+	for layer in core metric encode host perf sources.mk; do
 		cp -R "$source/lib/$layer" "$new/lib"
 	done
 	cp "$source"/lib/linux/tracefile.[ch] "$source/lib/linux/libc.h" \
-		"$new/lib/linux"
+		"$source/lib/linux/heap.c" "$new/lib/linux"
 	echo /out/ >"$new/.gitignore"
 	chmod -R u+w "$new"
 }

@@ -20,8 +20,8 @@ BENCH_RUN := $(foreach name,$(BENCH),$(or $(filter %/bench_$(name) \
 # A tool_NAME.c is a program for a benchmark to call. The rest is shared.
 BENCH_TOOLS := $(patsubst %.c,$(O)/%,$(wildcard selftests/bench/tool_*.c))
 BENCH_SHARED := $(filter-out selftests/bench/bench_% selftests/bench/tool_%,\
-	$(call sources,selftests/bench))
-BENCH_OBJECTS := $(call objects,$(call sources,selftests/bench))
+	$(wildcard selftests/bench/*.c))
+BENCH_OBJECTS := $(call objects,$(wildcard selftests/bench/*.c))
 
 $(BENCH_OBJECTS): private OWN_CFLAGS := \
 	$(lz4_CFLAGS) $(zstd_CFLAGS) $(pfm_CFLAGS)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* perf's uncompressed layout, made from the records of an image. */
-#include "../../gen/atom.h"
+#include "../../lib/host/host.h"
 #include "baseline_probe.h"
 
 /* A flag is one digit, and any other field ends with a NUL. */

@@ -3,7 +3,7 @@
 #ifndef STREAM_H
 #define STREAM_H
 
-#include "../../gen/compress.h"
+#include "../../gen/codec/compress.h"
 #include "../harness.h"
 
 #define STREAM_BLOCKS 10

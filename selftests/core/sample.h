@@ -3,7 +3,7 @@
 #ifndef SAMPLE_H
 #define SAMPLE_H
 
-#include "../../gen/build.h"
+#include "../../gen/image/build.h"
 #include "../harness.h"
 
 /* The last message of the generator, and how many errors and warnings. */

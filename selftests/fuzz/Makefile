@@ -15,7 +15,7 @@ FUZZ_CFLAGS := $(BASE_CFLAGS) -O1 -g \
 
 # A target links what it needs of the product and of the tests' helpers.
 FUZZ_SHARED := $(filter-out %/main.c selftests/fuzz/fuzz_%,\
-	$(LIB_SRCS) $(GEN_SRCS) $(CLI_SRCS) $(call sources,selftests/fuzz)) \
+	$(sort $(LIB_SRCS) $(GEN_SRCS) $(CLI_SRCS)) $(wildcard selftests/fuzz/*.c)) \
 	selftests/harness.c selftests/harness_libc.c \
 	selftests/core/sample.c selftests/core/oracle.c \
 	selftests/codec/variant_fast.c selftests/codec/variant_small.c \

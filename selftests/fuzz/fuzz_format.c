@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Any text as a format file of sysfs, and as the generator's formats.csv. */
 #include "../../gen/diag.h"
-#include "../../gen/formats.h"
+#include "../../gen/read/formats.h"
 #include "../../lib/encode/topology.h"
 
 static void check_format(const char *text)

@@ -2,7 +2,7 @@
 /* Formulas: the generator's printer and the library's compiler must agree. */
 #include <pmutab_metric.h>
 
-#include "../../gen/formula.h"
+#include "../../gen/read/formula.h"
 #include "../../lib/metric/syntax.h"
 
 #define WORK_SIZE ((size_t)16 << 20)

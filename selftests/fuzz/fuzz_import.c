@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* An image with a forged checksum, as the input of the generator. */
-#include "../../gen/build.h"
-#include "../../gen/load.h"
-#include "../../gen/readback.h"
+#include "../../gen/image/build.h"
+#include "../../gen/read/load.h"
+#include "../../gen/image/readback.h"
 #include "../../lib/core/format.h"
 #include "../gen/reading.h"
 

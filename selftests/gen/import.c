@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* An image with a good checksum may still hold what no tree can. */
-#include "../../gen/build.h"
-#include "../../gen/load.h"
+#include "../../gen/image/build.h"
+#include "../../gen/read/load.h"
 #include "../../gen/output.h"
 #include "../harness.h"
 #include "reading.h"

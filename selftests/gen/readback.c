@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The read-back notices each way in which an image can differ from its model. */
-#include "../../gen/build.h"
-#include "../../gen/readback.h"
+#include "../../gen/image/build.h"
+#include "../../gen/image/readback.h"
 #include "../harness.h"
 #include "reading.h"
 

@@ -3,8 +3,8 @@
 #ifndef SELFTESTS_READING_H
 #define SELFTESTS_READING_H
 
-#include "../../gen/events.h"
-#include "../../gen/mapfile.h"
+#include "../../gen/read/events.h"
+#include "../../gen/read/mapfile.h"
 
 struct reading {
 	struct model model;

@@ -2,7 +2,7 @@
 /* The one form in which the generator stores a formula. */
 #include <stdio.h>
 
-#include "../../gen/formula.h"
+#include "../../gen/read/formula.h"
 #include "../../lib/metric/syntax.h"
 #include "../harness.h"
 

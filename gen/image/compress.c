@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: MIT
+/* Compress each stream, with the dictionary size that suits it best. */
+#include "../codec/compress.h"
+#include "layout.h"
+
+/* A dictionary is stored plain, so beyond this it costs more than it saves. */
+static const uint32_t compress_dict_sizes[][STREAM_COUNT] = {
+	[PMUTAB_CODEC_LZ4] = { 24576, 12288, 53248 },
+	[PMUTAB_CODEC_DENSE] = { 12288, 6144, 32768 },
+};
+
+/* Below so many dictionaries of input, smaller ones and none are tried too. */
+#define COMPRESS_SURE_RATIO 16
+#define COMPRESS_DICT_MIN 128
+
+/* One way to compress a stream. */
+struct compress_trial {
+	struct buf dict;
+	struct buf codes;
+	struct buf *packed;
+	size_t size; /* all that it adds to the image */
+};
+
+static void compress_run(const struct samples *samples, enum pmutab_codec codec,
+			 struct compress_trial *trial)
+{
+	struct matcher matcher;
+	size_t largest = 0;
+
+	for (size_t i = 0; i < samples->count; i++)
+		largest = max_size(largest, samples->blocks[i]->size);
+	trial->packed = xcalloc(samples->count, sizeof(*trial->packed));
+	matcher_init(&matcher, &trial->dict, largest);
+	if (codec == PMUTAB_CODEC_LZ4)
+		lz4_encode(samples, &matcher, trial->packed);
+	else
+		dense_encode(samples, &matcher, trial->packed, &trial->codes);
+	matcher_free(&matcher);
+
+	trial->size = trial->dict.size + trial->codes.size;
+	for (size_t i = 0; i < samples->count; i++) {
+		size_t raw_size = samples->blocks[i]->size;
+
+		trial->size += min_size(trial->packed[i].size, raw_size);
+		if (trial->packed[i].size >= raw_size)
+			buf_free(&trial->packed[i]);
+	}
+}
+
+static void compress_drop(const struct samples *samples,
+			  struct compress_trial *trial)
+{
+	for (size_t i = 0; trial->packed && i < samples->count; i++)
+		buf_free(&trial->packed[i]);
+	free(trial->packed);
+	buf_free(&trial->dict);
+	buf_free(&trial->codes);
+}
+
+/* Halve the dictionary while that helps. The best segments are at its end. */
+static struct compress_trial compress_best(const struct samples *samples,
+					   enum pmutab_codec codec,
+					   size_t dict_size)
+{
+	struct compress_trial best = { .size = SIZE_MAX };
+	bool sure = samples->size >= COMPRESS_SURE_RATIO * dict_size;
+	struct buf dict = { 0 };
+
+	dict_train(samples, min_size(dict_size, samples->size / 8), &dict);
+	for (size_t size = dict.size;;
+	     size = size < COMPRESS_DICT_MIN ? 0 : size / 2) {
+		struct compress_trial trial = { 0 };
+
+		buf_add(&trial.dict, buf_text(&dict) + dict.size - size, size);
+		compress_run(samples, codec, &trial);
+		if (trial.size >= best.size) {
+			compress_drop(samples, &trial);
+			break;
+		}
+		compress_drop(samples, &best);
+		best = trial;
+		if (sure || !size)
+			break;
+	}
+	buf_free(&dict);
+	return best;
+}
+
+/* A block beyond the cap is stored: it is read in place, and needs no buffer. */
+static bool compress_takes(const struct layout *layout,
+			   const struct block *block, enum format_stream stream)
+{
+	size_t cap = layout->options->block_size;
+
+	return block->stream == stream && (!cap || block->raw.size <= cap);
+}
+
+static void compress_stream(struct layout *layout, enum format_stream stream)
+{
+	const uint32_t *dict_sizes =
+		compress_dict_sizes[layout->options->codec];
+	struct samples samples = { 0 };
+	struct compress_trial best;
+	size_t count = 0;
+
+	for (size_t i = 0; i < layout->block_count; i++) {
+		if (!compress_takes(layout, &layout->blocks[i], stream))
+			continue;
+		*ARRAY_PUSH(samples.blocks, samples.count) =
+			&layout->blocks[i].raw;
+		samples.size += layout->blocks[i].raw.size;
+	}
+	best = compress_best(&samples, layout->options->codec,
+			     dict_sizes[stream]);
+
+	/* The codes of a tiny stream may cost more than they save. */
+	if (best.size < samples.size) {
+		for (size_t i = 0; i < layout->block_count; i++)
+			if (compress_takes(layout, &layout->blocks[i], stream))
+				layout->blocks[i].packed = best.packed[count++];
+		layout->dicts[stream] = best.dict;
+		layout->codes[stream] = best.codes;
+		free(best.packed);
+	} else {
+		compress_drop(&samples, &best);
+	}
+	free(samples.blocks);
+}
+
+void compress_blocks(struct layout *layout)
+{
+	if (layout->options->codec == PMUTAB_CODEC_NONE)
+		return;
+	for (enum format_stream stream = 0; stream < STREAM_COUNT; stream++)
+		compress_stream(layout, stream);
+}

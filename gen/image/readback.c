@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: MIT
+/* The check of a new image against the model that it was built from. */
+#include "../diag.h"
+#include "../opened.h"
+#include "readback.h"
+
+/*
+ * Walks go through the shared cache, which decodes each text block once.
+ * Lookups go through a fixed buffer, which keeps nothing for each name.
+ */
+struct readback {
+	const struct model *model;
+	struct opened image;
+	struct opened fixed;
+	struct pmutab_table fixed_table;
+	bool no_text;
+	const char *table; /* for the message */
+};
+
+/* A record of the model that the walk has yet to hand out. */
+struct readback_item {
+	uint32_t name;
+	uint32_t pmu;
+	const struct model_record *record;
+};
+
+static bool readback_fail(const struct readback *back, const char *what,
+			  const char *name)
+{
+	diag_error(
+		NULL,
+		"the new image does not read back, which is a bug: %s%s%s%s%s",
+		back->table ? back->table : "", back->table ? ": " : "", what,
+		*name ? " " : "", name);
+	return false;
+}
+
+static int readback_compare(const void *a, const void *b)
+{
+	const struct readback_item *x = a, *y = b;
+
+	return x->name != y->name ? order_of(x->name, y->name)
+				  : order_of(x->pmu, y->pmu);
+}
+
+static bool readback_field(struct readback *back,
+			   const struct pmutab_record *rec,
+			   const struct model_record *record,
+			   enum pmutab_field field)
+{
+	bool is_text = field == PMUTAB_FIELD_DESC ||
+		       field == PMUTAB_FIELD_LONG_DESC ||
+		       field == PMUTAB_FIELD_LONG_DESC_SAME;
+	uint32_t id = is_text && back->no_text ? 0 : record->field[field];
+	const struct atom *want = &back->model->strings.items[id];
+
+	return opened_field(&back->image, rec, field) == (int)want->size &&
+	       (!id || !memcmp(back->image.field, want->bytes, want->size));
+}
+
+/* The walk gave @rec by name: check its other fields, and look the name up. */
+static bool readback_record(struct readback *back,
+			    const struct pmutab_record *rec,
+			    const struct model_record *record)
+{
+	const char *name =
+		model_text(back->model, record->field[PMUTAB_FIELD_NAME]);
+	struct pmutab_record found;
+
+	for (unsigned int field = 0; field < MODEL_FIELDS; field++)
+		if (field != PMUTAB_FIELD_NAME &&
+		    !readback_field(back, rec, record, field))
+			return readback_fail(back, "a field differs in", name);
+	if (pmutab_record_find(&back->fixed_table, record->kind, rec->pmu, name,
+			       &found) ||
+	    found.table != rec->table ||
+	    !readback_field(back, &found, record, PMUTAB_FIELD_NAME) ||
+	    !readback_field(back, &found, record, PMUTAB_FIELD_PMU))
+		return readback_fail(back, "a lookup misses", name);
+	return true;
+}
+
+static bool readback_walk(struct readback *back,
+			  const struct pmutab_table *table,
+			  enum pmutab_kind kind, struct readback_item *items,
+			  size_t count)
+{
+	const struct atoms *strings = &back->model->strings;
+	struct readback_item key, *item;
+	struct pmutab_record rec;
+	struct pmutab_iter it;
+	size_t seen = 0;
+
+	pmutab_for_each(&it, &rec, table, kind, NULL) {
+		int size = opened_field(&back->image, &rec, PMUTAB_FIELD_NAME);
+
+		if (size < 0)
+			return readback_fail(back, pmutab_strerror(size), "");
+		key.name = atom_find(strings, back->image.field, (size_t)size);
+		key.pmu = atom_find(strings, rec.pmu, strlen(rec.pmu));
+		item = bsearch(&key, items, count, sizeof(key),
+			       readback_compare);
+		if (!item || !item->record)
+			return readback_fail(back, "a walk adds",
+					     back->image.field);
+		if (!readback_record(back, &rec, item->record))
+			return false;
+		item->record = NULL;
+		seen++;
+	}
+	if (it.error)
+		return readback_fail(back, pmutab_strerror(it.error), "");
+	if (seen != count ||
+	    pmutab_table_count(table, kind, NULL) != (int)count)
+		return readback_fail(back, "the count of records differs", "");
+	return true;
+}
+
+static bool readback_table(struct readback *back, const struct model_table *own)
+{
+	struct readback_item *items;
+	struct pmutab_table table;
+	bool same = true;
+
+	back->table = model_text(back->model, own->name);
+	if (pmutab_table_find(&back->image.pt, back->table, &table) ||
+	    pmutab_table_at(&back->fixed.pt, table.index, &back->fixed_table) ||
+	    strcmp(table.name, back->table) || table.flags != own->flags)
+		return readback_fail(back, "its name or its flags differ", "");
+
+	items = xcalloc(own->record_count, sizeof(*items));
+	for (unsigned int kind = 0; same && kind < MODEL_KINDS; kind++) {
+		size_t count = 0;
+
+		for (size_t i = 0; i < own->record_count; i++) {
+			const struct model_record *record = &own->records[i];
+
+			if (record->kind == kind)
+				items[count++] = (struct readback_item){
+					record->field[PMUTAB_FIELD_NAME],
+					record->field[PMUTAB_FIELD_PMU], record
+				};
+		}
+		sort_array(items, count, sizeof(*items), readback_compare);
+		same = readback_walk(back, &table, kind, items, count);
+	}
+	free(items);
+	return same;
+}
+
+static bool readback_mapping(struct readback *back, unsigned int index)
+{
+	const struct model *model = back->model;
+	const struct model_mapping *own = &model->mappings[index];
+	struct pmutab_mapping row;
+	struct pmutab_table table;
+
+	if (pmutab_mapping_at(&back->image.pt, index, &row) ||
+	    pmutab_table_at(&back->image.pt, row.table, &table) ||
+	    strcmp(table.name, model_text(model, own->table)) ||
+	    strcmp(row.arch, model_text(model, own->arch)) ||
+	    strcmp(row.pattern, model_text(model, own->pattern)) ||
+	    row.rule != own->rule || row.fallback != own->fallback)
+		return readback_fail(back, "the mapfile row differs for",
+				     model_text(model, own->pattern));
+	return true;
+}
+
+static bool readback_all(struct readback *back)
+{
+	const struct model *model = back->model;
+	unsigned int tables = (unsigned int)model->table_count;
+	unsigned int rows = (unsigned int)model->mapping_count;
+	struct pmutab_mapping row;
+	struct pmutab_table table;
+
+	if (pmutab_table_at(&back->image.pt, tables, &table) != PMUTAB_ENOENT ||
+	    pmutab_mapping_at(&back->image.pt, rows, &row) != PMUTAB_ENOENT)
+		return readback_fail(back, "too many tables or rows", "");
+	for (unsigned int i = 0; i < rows; i++)
+		if (!readback_mapping(back, i))
+			return false;
+	for (unsigned int i = 0; i < tables; i++)
+		if (!readback_table(back, &model->tables[i]))
+			return false;
+	return true;
+}
+
+bool readback_check(const struct model *model, const struct buf *image,
+		    bool no_text)
+{
+	struct readback back = { .model = model, .no_text = no_text };
+	int err = opened_open(&back.image, image->data, image->size,
+			      OPENED_SHARED);
+	bool same;
+
+	if (!err)
+		err = opened_open(&back.fixed, image->data, image->size,
+				  OPENED_FIXED);
+	same = err ? readback_fail(&back, pmutab_strerror(err), "")
+		   : readback_all(&back);
+	opened_close(&back.fixed);
+	opened_close(&back.image);
+	return same;
+}

@@ -1,0 +1,325 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Profile-guided layout: replay the traces on the image as it would be without
+ * them, have what they use placed, and move it there.
+ */
+#include "../image/columns.h"
+#include "place.h"
+
+/* What a unit stands for: a text, or else some of the rows of a name. */
+struct profile_subject {
+	struct text *text;
+	struct row *first;
+	struct row *end;
+	uint64_t members;
+};
+
+struct profiler {
+	struct layout *layout;
+	struct placement placement;
+	struct profile_subject *subjects; /* by unit */
+	size_t subject_count;
+	struct atoms keys; /* by unit: its family and what tells it apart */
+	struct atoms hashes; /* a span, and the hash of one of its names */
+	uint32_t *names_with; /* by hash: how many names have it */
+	size_t hash_count;
+	uint32_t *text_homes; /* by text number */
+	uint64_t trace_bit;
+};
+
+static bool profile_same_name(const struct row *a, const struct row *b)
+{
+	return !ascii_fold_compare(a->name, b->name);
+}
+
+static uint32_t *profile_names_with_hash(struct profiler *profiler,
+					 const struct row *row)
+{
+	uint32_t key[2] = { row->span, format_hot_hash(row->name) };
+	uint32_t id = atom_add(&profiler->hashes, key, sizeof(key));
+
+	if (id == profiler->hash_count)
+		*ARRAY_PUSH(profiler->names_with, profiler->hash_count) = 0;
+	return &profiler->names_with[id];
+}
+
+static void profile_survey(struct profiler *profiler)
+{
+	const struct layout *layout = profiler->layout;
+	size_t block = layout->key_block_count;
+	struct row *row;
+
+	layout_for_each_row(row, layout)
+		if (row == layout->spans[row->span].rows ||
+		    !profile_same_name(row - 1, row))
+			++*profile_names_with_hash(profiler, row);
+
+	profiler->text_homes = xcalloc(layout->text_count, sizeof(uint32_t));
+	for (uint32_t number = 1; number < layout->text_count; number++) {
+		if (block + 1 < layout->block_count &&
+		    layout->blocks[block + 1].first_text == number)
+			block++;
+		profiler->text_homes[number] = (uint32_t)block;
+	}
+}
+
+/* Note a use. Returns the unit if it is new, for the caller to size. */
+static struct unit *profile_use(struct profiler *profiler,
+				const uint64_t key[3],
+				const struct profile_subject *subject,
+				uint32_t home)
+{
+	struct placement *placement = &profiler->placement;
+	const struct block *block = &profiler->layout->blocks[home];
+	uint32_t id = atom_add(&profiler->keys, key, 3 * sizeof(*key));
+	struct unit *unit = NULL;
+
+	if (id == placement->unit_count) {
+		*ARRAY_PUSH(profiler->subjects, profiler->subject_count) =
+			*subject;
+		unit = ARRAY_PUSH(placement->units, placement->unit_count);
+		unit->family = (uint32_t)key[0];
+		unit->room = (uint32_t)layout_block_size(profiler->layout,
+							 block->stream) -
+			     COLUMNS_OVERHEAD;
+		unit->home = home;
+		unit->home_size = (uint32_t)block->raw.size;
+	}
+	placement->units[id].traces |= profiler->trace_bit;
+	*ARRAY_PUSH(placement->uses, placement->use_count) = id;
+	return unit;
+}
+
+static void profile_use_text(struct profiler *profiler, uint32_t index)
+{
+	struct profile_subject subject = {
+		.text = &profiler->layout->texts[index]
+	};
+	uint64_t key[3] = { profiler->layout->span_count, index };
+	struct unit *unit =
+		profile_use(profiler, key, &subject,
+			    profiler->text_homes[subject.text->number]);
+
+	if (unit) {
+		unit->size = subject.text->size;
+		unit->pinned = unit->size > unit->room;
+	}
+}
+
+/*
+ * A lookup stops at the hot block that has its table and name, so every row of
+ * that name and table goes along, and in turn those of the tables they bring.
+ */
+static struct profile_subject profile_rows_with(const struct span *span,
+						struct row *row)
+{
+	struct profile_subject subject = { NULL, row, row, row->members };
+	uint64_t before;
+
+	while (subject.first > span->rows &&
+	       profile_same_name(subject.first - 1, row))
+		subject.first--;
+	while (subject.end < span->rows + span->row_count &&
+	       profile_same_name(subject.end, row))
+		subject.end++;
+	do {
+		before = subject.members;
+		for (row = subject.first; row < subject.end; row++)
+			if (row->members & subject.members)
+				subject.members |= row->members;
+	} while (subject.members != before);
+	return subject;
+}
+
+static void profile_use_row(struct profiler *profiler, struct row *row,
+			    uint32_t home)
+{
+	const struct span *span = &profiler->layout->spans[row->span];
+	struct profile_subject subject = profile_rows_with(span, row);
+	uint64_t key[3] = { row->span, (uint64_t)(subject.first - span->rows),
+			    subject.members };
+	struct unit *unit = profile_use(profiler, key, &subject, home);
+
+	if (!unit)
+		return;
+	for (row = subject.first; row < subject.end; row++)
+		if (row->members & subject.members)
+			unit->size +=
+				(uint32_t)keys_row_size(profiler->layout, row);
+	/* The hot index knows a name only by its hash. */
+	unit->pinned = unit->size > unit->room ||
+		       *profile_names_with_hash(profiler, subject.first) > 1;
+}
+
+static void profile_on_use(void *ctx, const struct pmutab_record *rec,
+			   enum pmutab_field field)
+{
+	struct profiler *profiler = ctx;
+	const struct layout *layout = profiler->layout;
+	struct row *row = layout->blocks[rec->block].rows[rec->row];
+	uint32_t text = row->texts[field == PMUTAB_FIELD_LONG_DESC];
+
+	if (!format_is_text(field)) {
+		profile_use_row(profiler, row, rec->block);
+		return;
+	}
+	profile_use_text(profiler, text);
+	if ((uint8_t)layout->texts[text].bytes[0] == TEXT_SHORT)
+		profile_use_text(profiler, row->texts[0]);
+}
+
+static void profile_complain(const struct layout *layout, const char *path,
+			     unsigned int number, const char *line, int err)
+{
+	struct buf message = { 0 };
+
+	if (err == PMUTAB_ENOENT) {
+		buf_add_text(&message, "the tables have no such record: ");
+		for (; *line; line++)
+			buf_add_byte(&message,
+				     *line == '\t' ? ' ' : (uint8_t)*line);
+	} else if (err == PMUTAB_ESYNTAX) {
+		buf_add_text(
+			&message,
+			"expected NAME, TABLE NAME, or KIND TABLE PMU NAME [desc|long_desc]");
+	} else {
+		buf_add_text(&message, pmutab_strerror(err));
+	}
+	layout->options->report(err != PMUTAB_ENOENT, path, number,
+				buf_text(&message));
+	buf_free(&message);
+}
+
+static bool profile_replay(struct profiler *profiler, struct pmutab *pt,
+			   const struct build_profile *profile)
+{
+	struct placement *placement = &profiler->placement;
+	size_t uses = placement->use_count;
+	struct atoms refused = { 0 };
+	struct buf line = { 0 };
+	unsigned int number = 1;
+	bool ok = true;
+
+	for (const char *at = profile->text; *at; number++) {
+		size_t size = strcspn(at, "\r\n"), known = refused.count;
+		int err;
+
+		buf_cut(&line, 0);
+		buf_add(&line, at, size);
+		err = pmutab_trace_replay(pt, (char *)line.data);
+		/* A trace repeats itself, but one message for a line will do. */
+		if (err < 0 && atom_add(&refused, at, size) == known)
+			profile_complain(profiler->layout, profile->path,
+					 number,
+					 atom_text(&refused, (uint32_t)known),
+					 err);
+		ok &= err >= 0 || err == PMUTAB_ENOENT;
+		at += size;
+		at += *at == '\r';
+		at += *at == '\n';
+	}
+	if (placement->use_count == uses && !refused.count)
+		profiler->layout->options->report(
+			false, profile->path, 0, "the profile names no record");
+	*ARRAY_PUSH(placement->uses, placement->use_count) = PLACE_HOME;
+	atoms_free(&refused);
+	buf_free(&line);
+	return ok;
+}
+
+static bool profile_replay_all(struct profiler *profiler)
+{
+	const struct build_options *options = profiler->layout->options;
+	struct buf image = { 0 };
+	struct pmutab pt;
+	bool opened, ok;
+
+	opened = emit_image(profiler->layout, PMUTAB_CODEC_NONE, &image) &&
+		 !pmutab_open_fixed(&pt, image.data, image.size, NULL, 0);
+	ok = opened;
+	profiler->placement.trace_count =
+		min_size(options->profile_count, PLACE_TRACES_MAX);
+	for (size_t i = 0; opened && i < options->profile_count; i++) {
+		profiler->trace_bit = (uint64_t)1 << i % PLACE_TRACES_MAX;
+		pmutab_trace_set(&pt, profile_on_use, profiler);
+		ok &= profile_replay(profiler, &pt, &options->profiles[i]);
+	}
+	buf_free(&image);
+	return ok;
+}
+
+static void profile_move_rows(struct span *span,
+			      const struct profile_subject *subject,
+			      uint32_t place)
+{
+	*ARRAY_PUSH(span->hot_names, span->hot_name_count) = (struct hot_name){
+		.hash = format_hot_hash(subject->first->name),
+		.members = subject->members,
+		.place = place,
+	};
+	for (struct row *row = subject->first; row < subject->end; row++)
+		if (row->members & subject->members)
+			row->place = place;
+}
+
+static int profile_by_hash(const void *left, const void *right)
+{
+	const struct hot_name *a = left, *b = right;
+
+	return a->hash != b->hash ? order_of(a->hash, b->hash)
+				  : order_of(a->members, b->members);
+}
+
+/* Each family numbers its new blocks from 0, in order of first use. */
+static void profile_move(struct profiler *profiler)
+{
+	const struct placement *placement = &profiler->placement;
+	struct layout *layout = profiler->layout;
+	uint32_t *opened = xcalloc(layout->span_count + 1, sizeof(*opened));
+	uint32_t *place_after =
+		xcalloc(placement->unit_count, sizeof(*place_after));
+
+	for (size_t i = 0; i < placement->unit_count; i++) {
+		const struct profile_subject *subject = &profiler->subjects[i];
+		const struct unit *unit = &placement->units[i];
+
+		if (unit->bin == PLACE_HOME)
+			continue;
+		if (!place_after[unit->bin])
+			place_after[unit->bin] = ++opened[unit->family];
+		if (subject->text)
+			subject->text->place = place_after[unit->bin] - 1;
+		else
+			profile_move_rows(&layout->spans[unit->family], subject,
+					  place_after[unit->bin] - 1);
+	}
+	for (size_t i = 0; i < layout->span_count; i++)
+		sort_array(layout->spans[i].hot_names,
+			   layout->spans[i].hot_name_count,
+			   sizeof(struct hot_name), profile_by_hash);
+	free(opened);
+	free(place_after);
+}
+
+bool profile_apply(struct layout *layout)
+{
+	struct profiler profiler = { .layout = layout };
+	bool ok;
+
+	profile_survey(&profiler);
+	ok = profile_replay_all(&profiler);
+	if (ok) {
+		cluster_units(&profiler.placement);
+		anneal_units(&profiler.placement, layout->options->size_weight,
+			     layout->options->anneal_steps);
+		profile_move(&profiler);
+	}
+	free(profiler.placement.units);
+	free(profiler.placement.uses);
+	free(profiler.subjects);
+	free(profiler.names_with);
+	free(profiler.text_homes);
+	atoms_free(&profiler.keys);
+	atoms_free(&profiler.hashes);
+	return ok;
+}

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: MIT
+/* String interning: a hash table with linear probing, over an arena. */
+#include "host.h"
+
+#define ATOM_CHUNK_SIZE 65536
+
+/* This differs with the byte order, but no id depends on it. */
+static uint32_t atom_hash(const uint8_t *bytes, size_t size)
+{
+	uint64_t hash = size, word;
+
+	for (; size >= sizeof(word); size -= sizeof(word)) {
+		memcpy(&word, bytes, sizeof(word));
+		bytes += sizeof(word);
+		hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+		hash ^= hash >> 29;
+	}
+	for (word = 0; size; size--)
+		word = word << 8 | *bytes++;
+	return (uint32_t)((hash ^ word) * 0x9e3779b97f4a7c15 >> 32);
+}
+
+/* The slot that holds these bytes, or else the empty one where they go. */
+static uint32_t *atom_slot(const struct atoms *set, const void *bytes,
+			   size_t size, uint32_t hash)
+{
+	for (size_t i = hash;; i++) {
+		uint32_t *slot = &set->slots[i & (set->slot_count - 1)];
+		const struct atom *atom;
+
+		if (!*slot)
+			return slot;
+		atom = &set->items[*slot - 1];
+		if (atom->hash == hash && atom->size == size &&
+		    (!size || !memcmp(atom->bytes, bytes, size)))
+			return slot;
+	}
+}
+
+static void atoms_rehash(struct atoms *set)
+{
+	free(set->slots);
+	set->slot_count = max_size(64, 4 * set->slot_count);
+	set->slots = xcalloc(set->slot_count, sizeof(*set->slots));
+	for (uint32_t id = 0; id < set->count; id++) {
+		const struct atom *atom = &set->items[id];
+
+		*atom_slot(set, atom->bytes, atom->size, atom->hash) = id + 1;
+	}
+}
+
+static const char *atoms_keep(struct atoms *set, const void *bytes, size_t size)
+{
+	char *copy;
+
+	if (size >= set->spare_size) {
+		set->spare_size = max_size(size + 1, ATOM_CHUNK_SIZE);
+		set->spare = xrealloc(NULL, set->spare_size, 1);
+		*ARRAY_PUSH(set->chunks, set->chunk_count) = set->spare;
+	}
+	copy = set->spare;
+	if (size)
+		memcpy(copy, bytes, size);
+	copy[size] = 0;
+	set->spare += size + 1;
+	set->spare_size -= size + 1;
+	return copy;
+}
+
+uint32_t atom_add(struct atoms *set, const void *bytes, size_t size)
+{
+	uint32_t hash = atom_hash(bytes, size);
+	uint32_t *slot;
+
+	if (2 * set->count >= set->slot_count)
+		atoms_rehash(set);
+	slot = atom_slot(set, bytes, size, hash);
+	if (!*slot) {
+		struct atom *atom = ARRAY_PUSH(set->items, set->count);
+
+		atom->bytes = atoms_keep(set, bytes, size);
+		atom->size = (uint32_t)size;
+		atom->hash = hash;
+		*slot = (uint32_t)set->count;
+	}
+	return *slot - 1;
+}
+
+uint32_t atom_find(const struct atoms *set, const void *bytes, size_t size)
+{
+	if (!set->count)
+		return ATOM_NONE;
+	return *atom_slot(set, bytes, size, atom_hash(bytes, size)) - 1;
+}
+
+void atoms_free(struct atoms *set)
+{
+	for (size_t i = 0; i < set->chunk_count; i++)
+		free(set->chunks[i]);
+	free(set->chunks);
+	free(set->items);
+	free(set->slots);
+	*set = (struct atoms){ 0 };
+}

@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What the two programs, pmutab and pmutab-gen, share. It needs ISO C's libc
+ * and no more. None of it is in libpmutab, for it ends the process when memory
+ * runs out.
+ */
+#ifndef PMUTAB_HOST_H
+#define PMUTAB_HOST_H
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../core/ascii.h"
+
+static inline size_t min_size(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+static inline size_t max_size(size_t a, size_t b)
+{
+	return a > b ? a : b;
+}
+
+/* -1, 0 or 1, for a comparison function. */
+static inline int order_of(uint64_t a, uint64_t b)
+{
+	return (a > b) - (a < b);
+}
+
+/* alloc.c: none of these returns NULL. */
+
+/* Who says "out of memory". main() sets it. */
+extern const char *host_program;
+
+void *xcalloc(size_t count, size_t size);
+void *xrealloc(void *ptr, size_t count, size_t size);
+char *xstrdup(const char *text);
+/* As sprintf(), into memory for free(). */
+char *xformat(const char *format, ...) port_printf(1, 2);
+
+/*
+ * Make room for item number @count in an array that only this call has sized,
+ * and zero it. The capacity follows from the count, so none is kept.
+ */
+void *array_grow(void *items, size_t count, size_t size);
+
+/* Append a zeroed item to @items, and give its address. */
+#define ARRAY_PUSH(items, count)                               \
+	((items) = array_grow(items, count, sizeof(*(items))), \
+	 &(items)[(count)++])
+
+/* qsort() that takes NULL for an empty array. */
+void sort_array(void *items, size_t count, size_t size,
+		int (*compare)(const void *a, const void *b));
+
+/*
+ * buf.c: bytes or text that grow. Zeroed is empty. Once anything was added,
+ * @data is not NULL and a NUL follows its @size bytes.
+ */
+struct buf {
+	uint8_t *data;
+	size_t size;
+	size_t room;
+};
+
+void buf_add(struct buf *buf, const void *data, size_t size);
+void buf_add_byte(struct buf *buf, unsigned int byte);
+void buf_add_text(struct buf *buf, const char *text);
+void buf_printf(struct buf *buf, const char *format, ...) port_printf(2, 3);
+void buf_vprintf(struct buf *buf, const char *format, va_list args)
+	port_printf(2, 0);
+/* Make @buf a field of a record. Returns its length, or the library's error. */
+int buf_set_field(struct buf *buf, const struct pmutab_record *rec,
+		  enum pmutab_field field);
+/* Keep the first @size bytes. */
+void buf_cut(struct buf *buf, size_t size);
+void buf_free(struct buf *buf);
+
+static inline const char *buf_text(const struct buf *buf)
+{
+	return buf->data ? (const char *)buf->data : "";
+}
+
+/* atom.c: string interning. Each byte string gets an id, in order of first sight. */
+#define ATOM_NONE UINT32_MAX
+
+struct atom {
+	const char *bytes; /* they never move, and a NUL follows them */
+	uint32_t size;
+	uint32_t hash;
+};
+
+/* Zeroed is empty. @slot_count is a power of two, and at least 2 * @count. */
+struct atoms {
+	struct atom *items; /* by id */
+	size_t count;
+	uint32_t *slots; /* open addressing: an id plus one, or 0 */
+	size_t slot_count;
+	char **chunks; /* the arena that holds the bytes */
+	size_t chunk_count;
+	char *spare; /* the unused end of the last chunk */
+	size_t spare_size;
+};
+
+/* The id of these bytes, which are copied in if they are new. */
+uint32_t atom_add(struct atoms *set, const void *bytes, size_t size);
+/* The id of these bytes, or ATOM_NONE. */
+uint32_t atom_find(const struct atoms *set, const void *bytes, size_t size);
+void atoms_free(struct atoms *set);
+
+static inline uint32_t atom_add_text(struct atoms *set, const char *text)
+{
+	return atom_add(set, text, strlen(text));
+}
+
+static inline const char *atom_text(const struct atoms *set, uint32_t id)
+{
+	return set->items[id].bytes;
+}
+
+/* utf8.c */
+#define UTF8_BOM "\xef\xbb\xbf"
+
+/* Decode the character at @text. Returns its length, or 0 if it is no UTF-8. */
+size_t utf8_decode(const char *text, uint32_t *code);
+/* How many bytes are UTF-8 and not NUL. A NUL must follow the @size bytes. */
+size_t utf8_span(const char *text, size_t size);
+/* Whether a character could steer a terminal, or reorder a line on it. */
+bool utf8_is_control(uint32_t code);
+/*
+ * Write @size bytes for people to read, with \xNN for each byte of a control
+ * character and for what is no UTF-8. Returns the columns that they take on a
+ * terminal; with @out NULL it only measures.
+ */
+size_t utf8_put(FILE *out, const char *text, size_t size);
+/*
+ * Fill lines of @width with the words of @text, as utf8_put() writes them: from
+ * @column of the current line and from @indent of later ones. Returns the
+ * column reached, and ends no last line.
+ */
+size_t utf8_put_wrapped(FILE *out, const char *text, size_t column,
+			size_t indent, size_t width);
+
+/*
+ * suggest.c: the known names that are nearest to one that is not. Start with
+ * only @wanted set. A name that is not near is never kept.
+ */
+#define SUGGEST_MAX 3
+
+struct suggest {
+	const char *wanted;
+	size_t count;
+	unsigned int distance[SUGGEST_MAX]; /* ascending */
+	char name[SUGGEST_MAX][PMUTAB_NAME_MAX + 1];
+};
+
+void suggest_offer(struct suggest *suggest, const char *name);
+/* Offer a name at a distance that the caller has measured. */
+void suggest_rank(struct suggest *suggest, const char *name,
+		  unsigned int distance);
+/* Whether @text holds @part, case aside. */
+bool text_contains(const char *text, const char *part);
+
+/* getopt.c: one option. A table of them ends with { 0 }. */
+struct option_spec {
+	const char *name; /* "counts" for --counts */
+	char letter; /* 'e' for -e, or 0 */
+	const char *value; /* "FILE", or NULL for an option without a value */
+	const char *help; /* lower case, no full stop; wrapped for you */
+};
+
+enum option_token {
+	OPTION_END,
+	OPTION_FOUND, /* @option, and its @value if it takes one */
+	OPTION_OPERAND, /* @value */
+	OPTION_UNKNOWN, /* @word, and the options in @near */
+	OPTION_MISUSED, /* @word is the message: "-o needs a value: -o OUT" */
+};
+
+/*
+ * A scan of a command line. Start with only @args and @tables set; the caller
+ * may set @only_operands at any time, as "--" does. Free @word at the end.
+ */
+struct option_scan {
+	char **args; /* what is left; ends with NULL */
+	const struct option_spec *const *tables; /* ends with NULL */
+	bool only_operands;
+	const char *letters; /* the rest of a cluster such as "-ax," */
+	/* The token: */
+	const struct option_spec *option;
+	const char *value;
+	struct buf word;
+	struct suggest near;
+};
+
+enum option_token option_next(struct option_scan *scan);
+/* One entry of --help: @head, then @text filled from @column up to @width. */
+void option_print_entry(FILE *out, const char *head, const char *text,
+			size_t column, size_t width);
+void option_print_table(FILE *out, const struct option_spec *table,
+			size_t width);
+
+#endif /* PMUTAB_HOST_H */
