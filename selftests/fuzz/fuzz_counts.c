@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../lib/cli/eval.h"
+#include "../../lib/cli/eval/eval.h"
 
 static struct pmutab_table common;
 

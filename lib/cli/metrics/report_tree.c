@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "record.h"
+#include "../record.h"
 #include "report.h"
 
 /* Intel's tree has six levels. What nests deeper than this starts anew. */

@@ -3,7 +3,7 @@
 #ifndef PMUTAB_CLI_EVAL_H
 #define PMUTAB_CLI_EVAL_H
 
-#include "supply.h"
+#include "bind.h"
 
 enum eval_output {
 	EVAL_TABLE,

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "collect.h"
-#include "record.h"
+#include "../metrics/perf_command.h"
+#include "../record.h"
 
 #define USED_INDENT 8
 

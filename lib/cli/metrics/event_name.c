@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "record.h"
-#include "spelling.h"
+#include "../record.h"
+#include "event_name.h"
 
 #define ALL_MODIFIERS "ukhGHIRpPSDWeb"
 #define TELLING_MODIFIERS "ukhGHIR"

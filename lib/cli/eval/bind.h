@@ -4,7 +4,7 @@
 #define PMUTAB_CLI_SUPPLY_H
 
 #include "counts.h"
-#include "spelling.h"
+#include "../metrics/event_name.h"
 
 /* How well an event of the file answers to an input; the lower the better. */
 enum supply_rank {

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "encodings.h"
+#include "../encodings.h"
 #include "stat.h"
 
 #define DEFAULT_SOFTWARE \

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "supply.h"
+#include "bind.h"
 
 /* The events that count nanoseconds, and the units that they are printed in. */
 static const char *const clock_events[] = {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "record.h"
-#include "supply.h"
+#include "../record.h"
+#include "bind.h"
 
 /* The names that an input goes by. */
 enum wanted_name {

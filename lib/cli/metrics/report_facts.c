@@ -3,7 +3,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include <strings.h>
 
-#include "counts.h"
+#include "../eval/counts.h"
 #include "report.h"
 
 /* The facts that perf knows of a machine. */

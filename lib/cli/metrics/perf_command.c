@@ -8,8 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "collect.h"
-#include "spelling.h"
+#include "perf_command.h"
+#include "event_name.h"
 
 /* Where Linux calls the core PMU "cpu". Elsewhere its name tells the model. */
 static const char *const cpu_archs[] = { "x86/", "powerpc/", "riscv/",

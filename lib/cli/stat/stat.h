@@ -7,7 +7,7 @@
 
 #include <pmutab_count.h>
 
-#include "report.h"
+#include "../metrics/report.h"
 
 /* As pmutab_count_open() says it, for what cannot even be encoded without one. */
 #define STAT_NO_PMU \

@@ -7,7 +7,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "counts.h"
+#include "../eval/counts.h"
 #include "stat.h"
 
 #define VALUE_WIDTH 18

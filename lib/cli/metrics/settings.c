@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "counts.h"
+#include "../eval/counts.h"
 #include "settings.h"
 
 int settings_read(const struct cli *cli, const char *option,

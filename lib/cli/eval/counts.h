@@ -3,7 +3,7 @@
 #ifndef PMUTAB_CLI_COUNTS_H
 #define PMUTAB_CLI_COUNTS_H
 
-#include "lines.h"
+#include "../lines.h"
 
 #define COUNTS_EVENTS_MAX 16384 /* distinct spellings */
 #define COUNTS_LINES_MAX 4000000

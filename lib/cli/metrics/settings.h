@@ -3,7 +3,7 @@
 #ifndef PMUTAB_CLI_SETTINGS_H
 #define PMUTAB_CLI_SETTINGS_H
 
-#include "cli.h"
+#include "../cli.h"
 
 /* A number that the user gave for a name, such as an event's scale. */
 struct setting {

@@ -8,7 +8,7 @@
 
 #include <pmutab_encode.h>
 
-#include "record.h"
+#include "../record.h"
 
 struct catalog_entry {
 	enum pmutab_kind kind;
