@@ -1,7 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The core of pmutab: open an image, choose a table, find a record and read
- * its fields.
+ * its fields. Most programs need only these ten calls, which come first:
+ *
+ *	pmutab_builtin()	the image that was linked in
+ *	pmutab_open_fixed()	open it with one buffer, for one thread
+ *	pmutab_open_shared()	or with a cache, for any number of threads
+ *	pmutab_close()
+ *	pmutab_table_match()	choose a table by CPU id
+ *	pmutab_table_find()	or by name
+ *	pmutab_record_find()	look an event or a metric up
+ *	pmutab_field_read()	copy out its encoding, description or formula
+ *	pmutab_iter_start()	walk over records; see pmutab_for_each()
+ *	pmutab_iter_next()
  *
  * The caller owns every object. Members of a struct that its comment does not
  * describe are private. A call that can fail returns a negative
@@ -35,6 +46,9 @@ extern "C" {
 #define PMUTAB_PATTERN_MAX 1023
 #define PMUTAB_CPUID_MAX 63 /* of any text that a pattern is tried on */
 
+/* The PMU of the records that name none: the core's, whatever it is called. */
+#define PMUTAB_PMU_DEFAULT_CORE "default_core"
+
 enum pmutab_error {
 	/* The answer is no. */
 	PMUTAB_ENOENT = -1, /* no such table, record or name */
@@ -46,7 +60,7 @@ enum pmutab_error {
 	PMUTAB_ESYNTAX = -6, /* malformed text */
 	PMUTAB_ERANGE = -7, /* a value does not fit its field */
 	PMUTAB_ELIMIT = -8, /* beyond a stated limit */
-	PMUTAB_ECYCLE = -9, /* metrics refer to each other in a circle */
+	PMUTAB_ECYCLE = -9, /* metrics refer to each other in a cycle */
 	/* The image's fault. */
 	PMUTAB_ECORRUPT = -10, /* damaged, cut short or not an image */
 	PMUTAB_EVERSION = -11, /* its format is newer than this library */
@@ -55,12 +69,6 @@ enum pmutab_error {
 	PMUTAB_ENOMEM = -13, /* the allocator gave no memory */
 	PMUTAB_ESYSTEM = -14, /* a system call failed: see errno */
 	PMUTAB_ENOTSUP = -15, /* this build or machine cannot do it */
-};
-
-enum pmutab_codec {
-	PMUTAB_CODEC_NONE = 0,
-	PMUTAB_CODEC_LZ4 = 1,
-	PMUTAB_CODEC_DENSE = 2,
 };
 
 enum pmutab_kind {
@@ -100,52 +108,10 @@ enum pmutab_field {
 	PMUTAB_FIELD_DEFAULT_SHOW = 21,
 };
 
-enum pmutab_aggr_mode {
-	PMUTAB_AGGR_DEFAULT = 0,
-	PMUTAB_AGGR_PER_CHIP = 1,
-	PMUTAB_AGGR_PER_CORE = 2,
-};
-
-/* When a metric's events must not be counted as one group. */
-enum pmutab_grouping {
-	PMUTAB_GROUPING_ALWAYS = 0,
-	PMUTAB_GROUPING_NEVER = 1,
-	PMUTAB_GROUPING_NOT_WITH_NMI = 2,
-	PMUTAB_GROUPING_NOT_WITH_SMT = 3,
-	PMUTAB_GROUPING_NO_THRESHOLD_WITH_NMI = 4,
-};
-
-/* The questions of pmutab_image_query(). */
-enum pmutab_property {
-	PMUTAB_IMAGE_VERSION = 0, /* the format version, even a newer one */
-	PMUTAB_IMAGE_CODEC = 1, /* enum pmutab_codec, even one left out */
-	PMUTAB_IMAGE_SIZE = 2,
-	PMUTAB_IMAGE_HAS_TEXT = 3, /* 0 after pmutab-gen --no-text */
-	PMUTAB_IMAGE_LONGEST_FIELD = 4, /* without the closing NUL */
-	PMUTAB_IMAGE_LEAST_BUFFER = 5, /* for pmutab_open_fixed() */
-	/* With this much, reading a description evicts no key block. */
-	PMUTAB_IMAGE_AMPLE_BUFFER = 6,
-	/* Of all blocks together; at most 1 GiB. */
-	PMUTAB_IMAGE_DECODED_SIZE = 7,
-};
-
 enum pmutab_table_flag {
 	PMUTAB_TABLE_SYSTEM = 1, /* chosen by a PMU's identifier */
 	PMUTAB_TABLE_COMMON = 2, /* applies to every CPU */
 	PMUTAB_TABLE_FALLBACK = 4, /* for CPUs with no table of their own */
-};
-
-/* How a mapfile row is compared with a CPU id. */
-enum pmutab_rule {
-	PMUTAB_RULE_PATTERN = 0, /* a POSIX extended pattern for the whole id */
-	PMUTAB_RULE_X86 = 1, /* a pattern, with or without the stepping */
-	PMUTAB_RULE_MIDR = 2, /* the same part, at this revision or later */
-	PMUTAB_RULE_PVR = 3, /* a pattern; the id may be decimal: "128,512" */
-};
-
-enum pmutab_counter {
-	PMUTAB_BLOCKS_DECODED = 0,
-	PMUTAB_BYTES_DECODED = 1,
 };
 
 /**
@@ -168,23 +134,24 @@ struct pmutab_record;
 typedef void (*pmutab_trace_fn)(void *ctx, const struct pmutab_record *rec,
 				enum pmutab_field field);
 
+/* One section of an open image. It lies within the image. */
 struct pmutab_array {
 	const uint8_t *cells;
 	uint32_t count;
-	uint32_t width;
+	uint32_t width; /* of a cell: 1 to 4 bytes */
 };
 
 /* An open image. It must not move while it is open. */
 struct pmutab {
 	const uint8_t *image;
-	const struct pmutab_mode *mode;
+	const struct pmutab_mode *mode; /* fixed buffer or shared cache */
 	struct pmutab_allocator allocator;
 	pmutab_trace_fn trace;
 	void *trace_ctx;
-	struct pmutab_cache *cache;
-	uint8_t *slot[2];
-	uint32_t slot_block[2];
-	uintptr_t counter[2];
+	struct pmutab_cache *cache; /* shared: NULL until a block is needed */
+	uint8_t *slot[2]; /* fixed: for keys, and for text if there is room */
+	uint32_t slot_block[2]; /* which block each slot holds */
+	uintptr_t counter[2]; /* by enum pmutab_counter */
 	struct pmutab_array section[24];
 	void *reserved[8];
 };
@@ -202,7 +169,7 @@ struct pmutab_table {
 	uint32_t index;
 	uint32_t flags;
 	/* private: */
-	uint32_t cell[8];
+	uint32_t cell[8]; /* its row in the image */
 	uint32_t reserved[2];
 };
 
@@ -250,6 +217,344 @@ struct pmutab_iter {
 	uint8_t exact; /* and how many of them in the same case */
 };
 
+/*
+ * The calls that every program needs.
+ */
+
+/* What "pmutab-gen -o FILE.c" defines, for a program that compiles FILE.c. */
+extern const unsigned char pmutab_builtin_image[];
+extern const size_t pmutab_builtin_size;
+
+/**
+ * pmutab_builtin() - get the image that libpmutab was built with
+ * @size: set to its size
+ *
+ * Use this rather than the array above when linking libpmutab: a program that
+ * names data of a shared library gets a copy of it, of the size it once had.
+ *
+ * Return: the image, which is static.
+ */
+const void *pmutab_builtin(size_t *size);
+
+/**
+ * pmutab_open_fixed() - open an image, decoding into one buffer
+ * @pt: filled in
+ * @image: its bytes, at any alignment; they must stay until pmutab_close()
+ * @size: how many are readable
+ * @buf: lent until pmutab_close(), at any alignment
+ * @buf_size: at least PMUTAB_IMAGE_LEAST_BUFFER, which is 0 with no codec
+ *
+ * This mode uses no heap and no atomics. One thread at a time may use @pt.
+ *
+ * Return: 0, PMUTAB_EINVAL, PMUTAB_EBUFFER, PMUTAB_ECORRUPT, PMUTAB_EVERSION
+ * or PMUTAB_ECODEC.
+ */
+int pmutab_open_fixed(struct pmutab *pt, const void *image, size_t size,
+		      void *buf, size_t buf_size);
+
+/**
+ * pmutab_open_shared() - open an image, keeping each block once decoded
+ * @pt: filled in
+ * @image: its bytes, at any alignment; they must stay until pmutab_close()
+ * @size: how many are readable
+ * @allocator: copied; not called before the first block is needed
+ *
+ * Any number of threads may then use @pt at once. None takes a lock.
+ * Whatever the image, the cache holds at most PMUTAB_IMAGE_DECODED_SIZE bytes
+ * of blocks, a pointer for each block, 33 KiB, and 640 bytes for each record
+ * of a name that was looked up. Threads that race may each add a copy of what
+ * they are making.
+ *
+ * Return: 0, PMUTAB_EINVAL, PMUTAB_ECORRUPT, PMUTAB_EVERSION, PMUTAB_ECODEC,
+ * or PMUTAB_ENOTSUP in a build without compare-and-swap.
+ */
+int pmutab_open_shared(struct pmutab *pt, const void *image, size_t size,
+		       const struct pmutab_allocator *allocator);
+
+/**
+ * pmutab_close() - free what an image holds, and end all of its handles
+ * @pt: open, already closed, or left by an open that failed
+ *
+ * No other thread may be using @pt.
+ */
+void pmutab_close(struct pmutab *pt);
+
+/**
+ * pmutab_table_match() - get the table of a CPU; decodes nothing
+ * @pt: an open image
+ * @arch: such as "x86" or "arm64", or NULL to try the rows of all
+ * @cpuid: such as "GenuineIntel-6-8F-8" or "0x00000000410fd034"
+ * @table: filled in
+ *
+ * Return: 0, PMUTAB_ENOENT, PMUTAB_EINVAL, or PMUTAB_ELIMIT for an id that is
+ * too long, or too much work for a pattern.
+ */
+int pmutab_table_match(struct pmutab *pt, const char *arch, const char *cpuid,
+		       struct pmutab_table *table);
+
+/**
+ * pmutab_table_find() - get a table by name; decodes nothing
+ * @pt: an open image
+ * @name: such as "x86/skylake", in any case; an exact match wins
+ * @table: filled in
+ *
+ * Return: 0, PMUTAB_ENOENT or PMUTAB_EINVAL.
+ */
+int pmutab_table_find(struct pmutab *pt, const char *name,
+		      struct pmutab_table *table);
+
+/**
+ * pmutab_record_find() - look a name up in a table, and then in the common one
+ * @table: the table
+ * @kind: what to look for
+ * @pmu: a name from pmutab_table_pmu(), or NULL for the first that has @name
+ * @name: in any case; an exact match wins
+ * @rec: filled in
+ *
+ * Return: 0, PMUTAB_ENOENT or PMUTAB_EINVAL.
+ */
+int pmutab_record_find(const struct pmutab_table *table, enum pmutab_kind kind,
+		       const char *pmu, const char *name,
+		       struct pmutab_record *rec);
+
+/**
+ * pmutab_field_read() - copy a field out, as snprintf() would
+ * @rec: the record
+ * @field: which field
+ * @buf: gets at most @size - 1 bytes and a NUL; may be NULL when @size is 0
+ * @size: PMUTAB_IMAGE_LONGEST_FIELD + 1 is enough for every field
+ *
+ * Only the two descriptions need a block besides the record's own.
+ *
+ * Return: the length of the whole field, which was cut if that is @size or
+ * more, or PMUTAB_EINVAL.
+ */
+int pmutab_field_read(const struct pmutab_record *rec, enum pmutab_field field,
+		      char *buf, size_t size);
+
+/**
+ * pmutab_iter_start() - begin a walk over a table's own records
+ * @it: filled in
+ * @table: copied; the common table is not added
+ * @kind: what to walk over
+ * @pmu: a name from pmutab_table_pmu(), or NULL for all
+ * @name: only records of this name, in any case, or NULL for all
+ *
+ * @pmu and @name must outlive the walk. Records of one name come together, in
+ * bytewise order of their PMUs. The order of the names is the image's own.
+ * A bad argument shows as PMUTAB_EINVAL in @it->error.
+ */
+void pmutab_iter_start(struct pmutab_iter *it, const struct pmutab_table *table,
+		       enum pmutab_kind kind, const char *pmu,
+		       const char *name);
+
+/**
+ * pmutab_iter_next() - take the next step of a walk
+ * @it: a walk that has begun; any other call may come between two steps
+ * @rec: filled in
+ *
+ * Return: whether there was a record. When not, look at @it->error.
+ */
+bool pmutab_iter_next(struct pmutab_iter *it, struct pmutab_record *rec);
+
+/* Walk over the records of one kind. Look at (it)->error afterwards. */
+#define pmutab_for_each(it, rec, table, kind, pmu)          \
+	for (pmutab_iter_start(it, table, kind, pmu, NULL); \
+	     pmutab_iter_next(it, rec);)
+
+/**
+ * pmutab_strerror() - describe an error
+ * @err: an enum pmutab_error
+ *
+ * Return: a static string, also for a value that is not known.
+ */
+const char *pmutab_strerror(int err);
+
+/*
+ * For programs that need more: sizes of buffers, checksums, other ways to read
+ * a field or to reach a table, and the records of system PMUs.
+ */
+
+enum pmutab_aggr_mode {
+	PMUTAB_AGGR_DEFAULT = 0,
+	PMUTAB_AGGR_PER_CHIP = 1,
+	PMUTAB_AGGR_PER_CORE = 2,
+};
+
+/* When a metric's events must not be counted as one group. */
+enum pmutab_grouping {
+	PMUTAB_GROUPING_ALWAYS = 0,
+	PMUTAB_GROUPING_NEVER = 1,
+	PMUTAB_GROUPING_NOT_WITH_NMI = 2,
+	PMUTAB_GROUPING_NOT_WITH_SMT = 3,
+	PMUTAB_GROUPING_NO_THRESHOLD_WITH_NMI = 4,
+};
+
+/* The questions of pmutab_image_query(). */
+enum pmutab_property {
+	PMUTAB_IMAGE_VERSION = 0, /* the format version, even a newer one */
+	PMUTAB_IMAGE_CODEC = 1, /* enum pmutab_codec, even one left out */
+	PMUTAB_IMAGE_SIZE = 2,
+	PMUTAB_IMAGE_HAS_TEXT = 3, /* 0 after pmutab-gen --no-text */
+	PMUTAB_IMAGE_LONGEST_FIELD = 4, /* without the closing NUL */
+	PMUTAB_IMAGE_LEAST_BUFFER = 5, /* for pmutab_open_fixed() */
+	/* With this much, reading a description evicts no key block. */
+	PMUTAB_IMAGE_AMPLE_BUFFER = 6,
+	/* Of all blocks together; at most 1 GiB. */
+	PMUTAB_IMAGE_DECODED_SIZE = 7,
+};
+
+/**
+ * pmutab_allocator_malloc() - get an allocator on malloc() and free()
+ *
+ * It needs libc, so it is part of the Linux layer and not of the core.
+ *
+ * Return: the allocator, which is static.
+ */
+const struct pmutab_allocator *pmutab_allocator_malloc(void);
+
+/**
+ * pmutab_image_query() - read a property of an image without opening it
+ * @image: its bytes, at any alignment
+ * @size: how many are readable; more than the image needs is no harm
+ * @property: what to read
+ *
+ * Return: the value, PMUTAB_ECORRUPT, PMUTAB_EVERSION or PMUTAB_EINVAL.
+ */
+int pmutab_image_query(const void *image, size_t size,
+		       enum pmutab_property property);
+
+/**
+ * pmutab_image_verify() - check every byte of an image against its checksum
+ * @image: its bytes, at any alignment
+ * @size: how many are readable
+ *
+ * No image makes the library misbehave, but a damaged one may give wrong
+ * answers, such as a PMU's name that is beyond PMUTAB_NAME_MAX. Call this once
+ * on an image that you do not trust. It finds damage, but not forgery.
+ *
+ * Return: 0, PMUTAB_ECORRUPT, PMUTAB_EVERSION or PMUTAB_EINVAL.
+ */
+int pmutab_image_verify(const void *image, size_t size);
+
+/**
+ * pmutab_field_borrow() - point at a field without a copy
+ * @rec: the record
+ * @field: which field
+ * @text: set to a string that stays valid until pmutab_close()
+ *
+ * Names, encodings and descriptions must be read instead. A formula, a
+ * threshold and a list of groups can be borrowed from the shared cache, and
+ * every other field in both modes.
+ *
+ * Return: 0, PMUTAB_ECOPY or PMUTAB_EINVAL.
+ */
+int pmutab_field_borrow(const struct pmutab_record *rec,
+			enum pmutab_field field, const char **text);
+
+/**
+ * pmutab_field_number() - read a flag or an enum
+ * @rec: the record
+ * @field: such as PMUTAB_FIELD_PERPKG or PMUTAB_FIELD_GROUPING
+ *
+ * Return: the value, 0 for an empty field, or PMUTAB_EINVAL for one that is
+ * not a decimal number of at most nine digits.
+ */
+int pmutab_field_number(const struct pmutab_record *rec,
+			enum pmutab_field field);
+
+/**
+ * pmutab_table_at() - get a table by number; decodes nothing
+ * @pt: an open image
+ * @index: from 0, in bytewise order of the names
+ * @table: filled in
+ *
+ * Return: 0, or PMUTAB_ENOENT past the last table.
+ */
+int pmutab_table_at(struct pmutab *pt, unsigned int index,
+		    struct pmutab_table *table);
+
+/**
+ * pmutab_table_common() - get the table that applies to every CPU
+ * @pt: an open image
+ * @table: filled in
+ *
+ * Return: 0, or PMUTAB_ENOENT when the image has none.
+ */
+int pmutab_table_common(struct pmutab *pt, struct pmutab_table *table);
+
+/**
+ * pmutab_table_pmu() - list the PMUs of a table; decodes nothing
+ * @table: the table
+ * @kind: only PMUs that have records of this kind are listed
+ * @index: from 0, in bytewise order of the names
+ * @pmu: set to the name, which lives in the image
+ *
+ * Return: how many such records the PMU has, or PMUTAB_ENOENT past the last.
+ */
+int pmutab_table_pmu(const struct pmutab_table *table, enum pmutab_kind kind,
+		     unsigned int index, const char **pmu);
+
+/**
+ * pmutab_table_count() - count a table's own records; decodes nothing
+ * @table: the table
+ * @kind: what to count
+ * @pmu: a name from pmutab_table_pmu(), or NULL for all
+ *
+ * Return: the count, which is 0 for an unknown @pmu, or PMUTAB_EINVAL.
+ */
+int pmutab_table_count(const struct pmutab_table *table, enum pmutab_kind kind,
+		       const char *pmu);
+
+/**
+ * pmutab_system_find() - look a name up in the system tables
+ * @pt: an open image
+ * @kind: what to look for
+ * @pmu: a name from pmutab_table_pmu(), or NULL for any
+ * @identifier: what the record's Compat pattern must match
+ * @name: in any case
+ * @rec: filled in
+ *
+ * Return: 0, PMUTAB_ENOENT, PMUTAB_EINVAL or PMUTAB_ELIMIT.
+ */
+int pmutab_system_find(struct pmutab *pt, enum pmutab_kind kind,
+		       const char *pmu, const char *identifier,
+		       const char *name, struct pmutab_record *rec);
+
+/**
+ * pmutab_record_applies() - tell whether a record is for this kind of PMU
+ * @rec: a record, most often of a system table
+ * @identifier: the PMU's, as in sysfs, or NULL when it has none
+ *
+ * Return: 1 when @rec has no Compat pattern or the pattern matches, 0 when
+ * not, PMUTAB_EINVAL, or PMUTAB_ELIMIT as pmutab_table_match() gives it.
+ */
+int pmutab_record_applies(const struct pmutab_record *rec,
+			  const char *identifier);
+
+/*
+ * For tools that inspect, check or profile an image.
+ */
+
+enum pmutab_codec {
+	PMUTAB_CODEC_NONE = 0,
+	PMUTAB_CODEC_LZ4 = 1,
+	PMUTAB_CODEC_DENSE = 2,
+};
+
+/* How a mapfile row is compared with a CPU id. */
+enum pmutab_rule {
+	PMUTAB_RULE_PATTERN = 0, /* a POSIX extended pattern for the whole id */
+	PMUTAB_RULE_X86 = 1, /* a pattern, with or without the stepping */
+	PMUTAB_RULE_MIDR = 2, /* the same part, at this revision or later */
+	PMUTAB_RULE_PVR = 3, /* a pattern; the id may be decimal: "128,512" */
+};
+
+enum pmutab_counter {
+	PMUTAB_BLOCKS_DECODED = 0,
+	PMUTAB_BYTES_DECODED = 1,
+};
+
 /**
  * struct pmutab_mapping - one mapfile row; its strings live in the image
  * @arch: such as "x86"
@@ -280,29 +585,6 @@ struct pmutab_part {
 	uint32_t blocks;
 };
 
-/* What "pmutab-gen -o FILE.c" defines, for a program that compiles FILE.c. */
-extern const unsigned char pmutab_builtin_image[];
-extern const size_t pmutab_builtin_size;
-
-/**
- * pmutab_builtin() - get the image that libpmutab was built with
- * @size: set to its size
- *
- * Use this rather than the array above when linking libpmutab: a program that
- * names data of a shared library gets a copy of it, of the size it once had.
- *
- * Return: the image, which is static.
- */
-const void *pmutab_builtin(size_t *size);
-
-/**
- * pmutab_strerror() - describe an error
- * @err: an enum pmutab_error
- *
- * Return: a static string, also for a value that is not known.
- */
-const char *pmutab_strerror(int err);
-
 /**
  * pmutab_codec_name() - name a codec as "pmutab-gen --compress" does
  * @codec: an enum pmutab_codec
@@ -310,82 +592,6 @@ const char *pmutab_strerror(int err);
  * Return: a static string, "unknown" for a value that is not known.
  */
 const char *pmutab_codec_name(int codec);
-
-/**
- * pmutab_image_query() - read a property of an image without opening it
- * @image: its bytes, at any alignment
- * @size: how many are readable; more than the image needs is no harm
- * @property: what to read
- *
- * Return: the value, PMUTAB_ECORRUPT, PMUTAB_EVERSION or PMUTAB_EINVAL.
- */
-int pmutab_image_query(const void *image, size_t size,
-		       enum pmutab_property property);
-
-/**
- * pmutab_image_verify() - check every byte of an image against its checksum
- * @image: its bytes, at any alignment
- * @size: how many are readable
- *
- * No image makes the library misbehave, but a damaged one may give wrong
- * answers, such as a PMU's name that is beyond PMUTAB_NAME_MAX. Call this once
- * on an image that you do not trust. It finds damage, but not forgery.
- *
- * Return: 0, PMUTAB_ECORRUPT, PMUTAB_EVERSION or PMUTAB_EINVAL.
- */
-int pmutab_image_verify(const void *image, size_t size);
-
-/**
- * pmutab_allocator_malloc() - get an allocator on malloc() and free()
- *
- * It needs libc, so it is part of the Linux layer and not of the core.
- *
- * Return: the allocator, which is static.
- */
-const struct pmutab_allocator *pmutab_allocator_malloc(void);
-
-/**
- * pmutab_open_shared() - open an image, keeping each block once decoded
- * @pt: filled in
- * @image: its bytes, at any alignment; they must stay until pmutab_close()
- * @size: how many are readable
- * @allocator: copied; not called before the first block is needed
- *
- * Any number of threads may then use @pt at once. None takes a lock.
- * Whatever the image, the cache holds at most PMUTAB_IMAGE_DECODED_SIZE bytes
- * of blocks, a pointer for each block, 33 KiB, and 640 bytes for each record
- * of a name that was looked up. Threads that race may each add a copy of what
- * they are making.
- *
- * Return: 0, PMUTAB_EINVAL, PMUTAB_ECORRUPT, PMUTAB_EVERSION, PMUTAB_ECODEC,
- * or PMUTAB_ENOTSUP in a build without compare-and-swap.
- */
-int pmutab_open_shared(struct pmutab *pt, const void *image, size_t size,
-		       const struct pmutab_allocator *allocator);
-
-/**
- * pmutab_open_fixed() - open an image, decoding into one buffer
- * @pt: filled in
- * @image: its bytes, at any alignment; they must stay until pmutab_close()
- * @size: how many are readable
- * @buf: lent until pmutab_close(), at any alignment
- * @buf_size: at least PMUTAB_IMAGE_LEAST_BUFFER, which is 0 with no codec
- *
- * This mode uses no heap and no atomics. One thread at a time may use @pt.
- *
- * Return: 0, PMUTAB_EINVAL, PMUTAB_EBUFFER, PMUTAB_ECORRUPT, PMUTAB_EVERSION
- * or PMUTAB_ECODEC.
- */
-int pmutab_open_fixed(struct pmutab *pt, const void *image, size_t size,
-		      void *buf, size_t buf_size);
-
-/**
- * pmutab_close() - free what an image holds, and end all of its handles
- * @pt: open, already closed, or left by an open that failed
- *
- * No other thread may be using @pt.
- */
-void pmutab_close(struct pmutab *pt);
 
 /**
  * pmutab_counter_read() - tell how much has been decoded since the open
@@ -409,73 +615,6 @@ size_t pmutab_counter_read(const struct pmutab *pt,
  */
 int pmutab_part_at(const struct pmutab *pt, unsigned int index,
 		   struct pmutab_part *part);
-
-/**
- * pmutab_table_at() - get a table by number; decodes nothing
- * @pt: an open image
- * @index: from 0, in bytewise order of the names
- * @table: filled in
- *
- * Return: 0, or PMUTAB_ENOENT past the last table.
- */
-int pmutab_table_at(struct pmutab *pt, unsigned int index,
-		    struct pmutab_table *table);
-
-/**
- * pmutab_table_find() - get a table by name; decodes nothing
- * @pt: an open image
- * @name: such as "x86/skylake", in any case; an exact match wins
- * @table: filled in
- *
- * Return: 0, PMUTAB_ENOENT or PMUTAB_EINVAL.
- */
-int pmutab_table_find(struct pmutab *pt, const char *name,
-		      struct pmutab_table *table);
-
-/**
- * pmutab_table_common() - get the table that applies to every CPU
- * @pt: an open image
- * @table: filled in
- *
- * Return: 0, or PMUTAB_ENOENT when the image has none.
- */
-int pmutab_table_common(struct pmutab *pt, struct pmutab_table *table);
-
-/**
- * pmutab_table_match() - get the table of a CPU; decodes nothing
- * @pt: an open image
- * @arch: such as "x86" or "arm64", or NULL to try the rows of all
- * @cpuid: such as "GenuineIntel-6-8F-8" or "0x00000000410fd034"
- * @table: filled in
- *
- * Return: 0, PMUTAB_ENOENT, PMUTAB_EINVAL, or PMUTAB_ELIMIT for an id that is
- * too long, or too much work for a pattern.
- */
-int pmutab_table_match(struct pmutab *pt, const char *arch, const char *cpuid,
-		       struct pmutab_table *table);
-
-/**
- * pmutab_table_pmu() - list the PMUs of a table; decodes nothing
- * @table: the table
- * @kind: only PMUs that have records of this kind are listed
- * @index: from 0, in bytewise order of the names
- * @pmu: set to the name, which lives in the image
- *
- * Return: how many such records the PMU has, or PMUTAB_ENOENT past the last.
- */
-int pmutab_table_pmu(const struct pmutab_table *table, enum pmutab_kind kind,
-		     unsigned int index, const char **pmu);
-
-/**
- * pmutab_table_count() - count a table's own records; decodes nothing
- * @table: the table
- * @kind: what to count
- * @pmu: a name from pmutab_table_pmu(), or NULL for all
- *
- * Return: the count, which is 0 for an unknown @pmu, or PMUTAB_EINVAL.
- */
-int pmutab_table_count(const struct pmutab_table *table, enum pmutab_kind kind,
-		       const char *pmu);
 
 /**
  * pmutab_mapping_at() - get a mapfile row; decodes nothing
@@ -513,117 +652,6 @@ int pmutab_cpuid_match(enum pmutab_rule rule, const char *pattern,
  */
 int pmutab_pattern_match(const char *pattern, const char *text,
 			 size_t *error_at);
-
-/**
- * pmutab_record_find() - look a name up in a table, and then in the common one
- * @table: the table
- * @kind: what to look for
- * @pmu: a name from pmutab_table_pmu(), or NULL for the first that has @name
- * @name: in any case; an exact match wins
- * @rec: filled in
- *
- * Return: 0, PMUTAB_ENOENT or PMUTAB_EINVAL.
- */
-int pmutab_record_find(const struct pmutab_table *table, enum pmutab_kind kind,
-		       const char *pmu, const char *name,
-		       struct pmutab_record *rec);
-
-/**
- * pmutab_record_applies() - tell whether a record is for this kind of PMU
- * @rec: a record, most often of a system table
- * @identifier: the PMU's, as in sysfs, or NULL when it has none
- *
- * Return: 1 when @rec has no Compat pattern or the pattern matches, 0 when
- * not, PMUTAB_EINVAL, or PMUTAB_ELIMIT as pmutab_table_match() gives it.
- */
-int pmutab_record_applies(const struct pmutab_record *rec,
-			  const char *identifier);
-
-/**
- * pmutab_system_find() - look a name up in the system tables
- * @pt: an open image
- * @kind: what to look for
- * @pmu: a name from pmutab_table_pmu(), or NULL for any
- * @identifier: what the record's Compat pattern must match
- * @name: in any case
- * @rec: filled in
- *
- * Return: 0, PMUTAB_ENOENT, PMUTAB_EINVAL or PMUTAB_ELIMIT.
- */
-int pmutab_system_find(struct pmutab *pt, enum pmutab_kind kind,
-		       const char *pmu, const char *identifier,
-		       const char *name, struct pmutab_record *rec);
-
-/**
- * pmutab_iter_start() - begin a walk over a table's own records
- * @it: filled in
- * @table: copied; the common table is not added
- * @kind: what to walk over
- * @pmu: a name from pmutab_table_pmu(), or NULL for all
- * @name: only records of this name, in any case, or NULL for all
- *
- * @pmu and @name must outlive the walk. Records of one name come together, in
- * bytewise order of their PMUs. The order of the names is the image's own.
- * A bad argument shows as PMUTAB_EINVAL in @it->error.
- */
-void pmutab_iter_start(struct pmutab_iter *it, const struct pmutab_table *table,
-		       enum pmutab_kind kind, const char *pmu,
-		       const char *name);
-
-/**
- * pmutab_iter_next() - take the next step of a walk
- * @it: a walk that has begun; any other call may come between two steps
- * @rec: filled in
- *
- * Return: whether there was a record. When not, look at @it->error.
- */
-bool pmutab_iter_next(struct pmutab_iter *it, struct pmutab_record *rec);
-
-/* Walk over the records of one kind. Look at (it)->error afterwards. */
-#define pmutab_for_each(it, rec, table, kind, pmu)          \
-	for (pmutab_iter_start(it, table, kind, pmu, NULL); \
-	     pmutab_iter_next(it, rec);)
-
-/**
- * pmutab_field_read() - copy a field out, as snprintf() would
- * @rec: the record
- * @field: which field
- * @buf: gets at most @size - 1 bytes and a NUL; may be NULL when @size is 0
- * @size: PMUTAB_IMAGE_LONGEST_FIELD + 1 is enough for every field
- *
- * Only the two descriptions need a block besides the record's own.
- *
- * Return: the length of the whole field, which was cut if that is @size or
- * more, or PMUTAB_EINVAL.
- */
-int pmutab_field_read(const struct pmutab_record *rec, enum pmutab_field field,
-		      char *buf, size_t size);
-
-/**
- * pmutab_field_borrow() - point at a field without a copy
- * @rec: the record
- * @field: which field
- * @text: set to a string that stays valid until pmutab_close()
- *
- * Names, encodings and descriptions must be read instead. A formula, a
- * threshold and a list of groups can be borrowed from the shared cache, and
- * every other field in both modes.
- *
- * Return: 0, PMUTAB_ECOPY or PMUTAB_EINVAL.
- */
-int pmutab_field_borrow(const struct pmutab_record *rec,
-			enum pmutab_field field, const char **text);
-
-/**
- * pmutab_field_number() - read a flag or an enum
- * @rec: the record
- * @field: such as PMUTAB_FIELD_PERPKG or PMUTAB_FIELD_GROUPING
- *
- * Return: the value, 0 for an empty field, or PMUTAB_EINVAL for one that is
- * not a decimal number of at most nine digits.
- */
-int pmutab_field_number(const struct pmutab_record *rec,
-			enum pmutab_field field);
 
 /**
  * pmutab_name_distance() - count the typing errors between two names

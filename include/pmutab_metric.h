@@ -11,7 +11,7 @@
 #ifndef PMUTAB_METRIC_H
 #define PMUTAB_METRIC_H
 
-#include <pmutab.h>
+#include "pmutab.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -170,7 +170,7 @@ int pmutab_metric_move(struct pmutab_metric_set *set, void *work, size_t size);
  * @set: the set; all of its metrics come from one image
  * @rec: a record of the kind PMUTAB_METRIC
  *
- * Adding a metric again gives the same id. A circle of references is no error
+ * Adding a metric again gives the same id. A cycle of references is no error
  * until the metric is read.
  *
  * Return: its id; or, with the set unchanged, PMUTAB_EBUFFER, PMUTAB_EINVAL or
@@ -185,6 +185,10 @@ int pmutab_metric_add(struct pmutab_metric_set *set,
  * @table: where to look, and then in the common table for names that it lacks
  * @pmu: a name from pmutab_table_pmu(), or NULL for the metrics of every PMU
  * @name: of a metric or a group, in any case, or NULL for all metrics
+ *
+ * Any metric may be in a group of that name, so this decodes all of the table's
+ * metric blocks. pmutab_record_find() and pmutab_metric_add() decode only those
+ * that one metric needs.
  *
  * Return: how many metrics answer to @name, PMUTAB_ENOENT when none does, or an
  * error of pmutab_metric_add(), after which some may have been added.
@@ -325,13 +329,13 @@ int pmutab_metric_read(struct pmutab_metric_set *set, int metric,
 		       struct pmutab_metric_result *result);
 
 /**
- * pmutab_metric_cycle() - name the circle that a metric runs into
+ * pmutab_metric_cycle() - name the cycle that a metric runs into
  * @set: the set
  * @metric: its id
  * @buf: gets "a -> b -> a", as from snprintf(); may be NULL when @size is 0
  * @size: its size
  *
- * Return: the whole length, 0 when there is no circle, or PMUTAB_EINVAL.
+ * Return: the whole length, 0 when there is no cycle, or PMUTAB_EINVAL.
  */
 int pmutab_metric_cycle(const struct pmutab_metric_set *set, int metric,
 			char *buf, size_t size);

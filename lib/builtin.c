@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The way to the linked-in image. No layer has it, for none needs an image. */
+/* pmutab_builtin(). It is in no layer, so that each links without an image. */
 #include <pmutab.h>
 
 const void *pmutab_builtin(size_t *size)

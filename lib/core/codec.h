@@ -55,13 +55,13 @@ static inline uint32_t dense_base(unsigned int symbol)
 			  : (uint32_t)(4 + symbol % 4) << (symbol / 4 - 1);
 }
 
-/* Short matches pay only when they are near, so each kind has its code. */
+/* Short matches pay only at small offsets, so offsets are coded by length. */
 static inline unsigned int dense_offset_code(size_t length)
 {
 	return 1U + (length > 4) + (length > 11);
 }
 
-/* A fast loop copies in steps of this size, past the bytes that it needs. */
+/* A wild copy moves this many bytes a step, and so overruns its length. */
 #define CODEC_STEP 32
 
 static inline void codec_step(uint8_t *to, const uint8_t *from)

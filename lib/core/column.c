@@ -1,5 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* The columns of a decoded key block, and the items within them. */
+/*
+ * The columns of a decoded key block, and the items within them.
+ *
+ * An item is a varint or a string, and its last byte marks its end: one below
+ * 0x80, or a NUL. So to skip n items is to count n such bytes, which a fast
+ * build does by SWAR, on eight bytes in one 64-bit word.
+ */
 #include "core.h"
 
 uint64_t pmutab__varint(struct cursor *cursor)
@@ -19,7 +25,7 @@ uint64_t pmutab__varint(struct cursor *cursor)
 #define COLUMN_ONES ((uint64_t)0x0101010101010101)
 #define COLUMN_STRIDE 64
 
-/* For each of eight bytes, the first lowest: 1 if it ends an item, else 0. */
+/* Eight bytes as a little-endian word, each 1 if it ends an item and else 0. */
 static inline uint64_t column_ends(const uint8_t *at, unsigned int end_mask)
 {
 	const uint64_t low = 0x7f * COLUMN_ONES;
@@ -29,6 +35,7 @@ static inline uint64_t column_ends(const uint8_t *at, unsigned int end_mask)
 	return ~(((word & low) + low) | word) >> 7 & COLUMN_ONES;
 }
 
+/* Add up the bytes of a word: the product has their sum in its top byte. */
 static inline uint32_t column_sum(uint64_t bytes)
 {
 	return (uint32_t)(bytes * COLUMN_ONES >> 56);
@@ -54,7 +61,10 @@ static inline uint32_t column_skip_words(struct cursor *cursor, uint32_t count,
 		uint64_t ends = column_ends(at, end_mask);
 
 		if (column_sum(ends) >= count) {
-			/* Each byte of the product counts the ends up to it. */
+			/*
+			 * Prefix sums, biased so that bit 7 of a byte is set
+			 * once @count items have ended. Count the bytes before.
+			 */
 			ends = (ends + 0x80 - count) * COLUMN_ONES;
 			cursor->at =
 				at + 1 + column_sum(~ends >> 7 & COLUMN_ONES);

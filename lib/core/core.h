@@ -1,5 +1,26 @@
 /* SPDX-License-Identifier: MIT */
-/* What the files of the core share: checked reads of sections and blocks. */
+/*
+ * The private header of the core.
+ *
+ * An image is a header and some plain sections, which are read in place, and
+ * blocks, which are decoded on first use. docs/format.md has the bytes.
+ *
+ * A record is one row of a key block. Tables that resemble each other form a
+ * run and share its rows: each row names the set of tables that have it. A
+ * span is the rows of one kind in one run, sorted by name and cut into blocks.
+ * A lookup goes:
+ *
+ *	table.c, mapping.c	choose the table, from plain sections alone
+ *	find.c, walk.c		bisect the span's fences, then scan one block
+ *	block.c			get that block through a memory mode, fixed.c
+ *				or shared.c, and a codec, lz4.c or dense.c
+ *	field.c			read a field: from a column of the block, from
+ *				the row's attribute (attr.c), or from a text
+ *				block (text.c)
+ *
+ * No image is trusted. Every read of a section goes through core_cell(), and
+ * every read of a block through a struct cursor.
+ */
 #ifndef PMUTAB_CORE_H
 #define PMUTAB_CORE_H
 
@@ -11,13 +32,16 @@
  */
 #define CELL_BAD 0xffffffffU
 
-/* Bytes that are still to be read. */
+/* Bytes that are still to be read. @at never passes @end. */
 struct cursor {
 	const uint8_t *at;
 	const uint8_t *end;
 };
 
-/* A block as the image holds it. It is stored when the two sizes are equal. */
+/*
+ * A block as the image holds it. @bytes lie within the image, and @size is from
+ * 1 to @raw_size. When the two are equal, the block is not compressed.
+ */
 struct packed_block {
 	const uint8_t *bytes;
 	uint32_t size;
@@ -63,7 +87,7 @@ int pmutab__record_item(const struct pmutab_record *rec,
 uint64_t pmutab__varint(struct cursor *cursor);
 void pmutab__skip(struct cursor *cursor, uint32_t count, unsigned int end_mask);
 
-/* For pmutab__skip(): an item ends with a byte that has none of these bits. */
+/* For pmutab__skip(): the last byte of an item has none of these bits set. */
 #define SKIP_VARINTS 0x80
 #define SKIP_STRINGS 0xff
 
@@ -119,6 +143,64 @@ int pmutab__name_read(const struct pmutab_record *rec, struct sink *sink);
 int pmutab__text_read(const struct pmutab_record *rec, enum pmutab_field field,
 		      struct sink *sink);
 
+/* pattern.c: out of line, so that cpuid.c shares the code. */
+/* Step over a decimal number. With none up to @limit, stay and give @limit + 1. */
+int pmutab__match_number(const uint8_t **at, int limit);
+/* ascii_length(), out of line. */
+size_t pmutab__match_length(const char *text);
+
+/* shared.c and memo.c */
+
+/* A compact build remembers no answers, and links none of memo.c. */
+#define MEMO_ENABLED (PMUTAB_WITH_CAS && !PMUTAB_SMALL)
+
+/* One record that a name was found to be. It never changes once published. */
+struct pmutab_memo {
+	struct pmutab_memo *chain; /* another name of the same bucket */
+	struct pmutab_memo *also; /* the next record of this name */
+	struct pmutab_record rec;
+	uint32_t depth; /* how many names the chain has from here on */
+	uint32_t name_length;
+	uint32_t encoding_length;
+	char text[]; /* the name, then the encoding, each with a NUL */
+};
+
+struct pmutab_cache {
+	uintptr_t lookups; /* counted only until the memo begins */
+	struct pmutab_memo **buckets;
+	const uint8_t *blocks[];
+};
+
+/* Set @it->memo to the first record of its name, or else seek as usual. */
+void pmutab__memo_seek(struct pmutab_iter *it);
+void pmutab__memo_free(struct pmutab *pt);
+
+static inline void *shared_alloc(const struct pmutab *pt, size_t size)
+{
+	return pt->allocator.alloc(pt->allocator.ctx, size);
+}
+
+static inline void shared_free(const struct pmutab *pt, const void *ptr)
+{
+	pt->allocator.free(pt->allocator.ctx, (void *)ptr);
+}
+
+static inline void *shared_zalloc(const struct pmutab *pt, size_t size)
+{
+	void *ptr = shared_alloc(pt, size);
+
+	return ptr ? memset(ptr, 0, size) : NULL;
+}
+
+static inline void shared_add(uintptr_t *counter, uintptr_t amount)
+{
+	uintptr_t old;
+
+	do
+		old = port_load(counter);
+	while (!port_cas(counter, old, old + amount));
+}
+
 static inline uint32_t core_cell_at(const struct pmutab *pt,
 				    enum format_section section, uint32_t index)
 {
@@ -127,7 +209,7 @@ static inline uint32_t core_cell_at(const struct pmutab *pt,
 
 	if (port_unlikely(index >= array->count))
 		return CELL_BAD;
-	/* Load the word that ends with the cell: the header lies before it. */
+	/* One load for any width. It may start before the section, in the image. */
 	return format_le32(array->cells + (size_t)(index + 1) * width - 4) >>
 	       (32 - 8 * width);
 }
@@ -185,7 +267,7 @@ static inline uint32_t cursor_take(struct cursor *cursor)
 	return (uint32_t)pmutab__varint(cursor);
 }
 
-/* One row of COLUMN_NAMES: what it keeps of the name above, and the rest. */
+/* A front-coded name: the first @kept bytes of the name above, then @rest. */
 struct name_row {
 	const uint8_t *rest;
 	uint32_t kept;

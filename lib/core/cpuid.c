@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The ways in which a mapfile row is compared with a CPU id. */
-#include "match.h"
+#include "core.h"
 
 /* MIDR's variant and revision, which read as "r1p2" and order as one number. */
 #define CPUID_MIDR_VERSION 0x00f0000fU

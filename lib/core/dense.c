@@ -1,5 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* The dense decoder: LZ matches under Huffman codes that the image holds. */
+/*
+ * The dense decoder: LZ77 with canonical Huffman codes, much as in deflate.
+ *
+ * The codes are stored once for a whole stream, in a form that can be decoded
+ * in place, one word length at a time. A fast build first makes look-up tables
+ * of the short words on its stack.
+ */
 #include "codec.h"
 
 #if PMUTAB_WITH_DENSE
@@ -24,7 +30,7 @@ struct dense_code {
 
 #define DENSE_COUNTS_SIZE ((size_t)2 * DENSE_CODE_BITS)
 
-/* The first bit of the input is the top bit of @window. */
+/* A bit reader. The top @bits bits of @window come next, the highest first. */
 struct dense_input {
 	const uint8_t *in;
 	size_t size;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The edit distance behind every "did you mean". */
+/* The optimal string alignment distance, behind every "did you mean". */
 #include "ascii.h"
 
 static unsigned int least(unsigned int a, unsigned int b)

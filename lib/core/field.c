@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Reading a field of a record, from wherever the image keeps it. */
-#include "shared.h"
+#include "core.h"
 
-/* Each row overwrites the end of the name above it, in the sink itself. */
+/* Undo the front coding in the sink: each row overwrites the end of the last. */
 int pmutab__name_read(const struct pmutab_record *rec, struct sink *sink)
 {
 	const char *fence = core_string(rec->pt, SECTION_FENCES, rec->block);
@@ -94,7 +94,7 @@ int pmutab_field_read(const struct pmutab_record *rec, enum pmutab_field field,
 	if (!field_is_valid(rec, field) || (size && !buf))
 		return PMUTAB_EINVAL;
 	err = field_put(rec, field, &sink);
-	/* Callers size their buffers by the header, so hold the image to it. */
+	/* Callers size their buffers by the header, so no field may exceed it. */
 	if (!err &&
 	    sink.length > format_le32(rec->pt->image + HEADER_LONGEST_FIELD))
 		err = PMUTAB_ECORRUPT;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The calls that hand records out: walks, and lookups by name. */
-#include "shared.h"
+#include "core.h"
 
 void pmutab_iter_start(struct pmutab_iter *it, const struct pmutab_table *table,
 		       enum pmutab_kind kind, const char *pmu, const char *name)

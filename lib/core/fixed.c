@@ -28,7 +28,7 @@ static int fixed_fetch(struct pmutab *pt, const struct packed_block *block,
 
 static const struct pmutab_mode fixed_mode = { .fetch = fixed_fetch };
 
-static int fixed_lend(struct pmutab *pt, uint8_t *buf, size_t size)
+static int fixed_set_buffer(struct pmutab *pt, uint8_t *buf, size_t size)
 {
 	uint32_t keys = core_buffer_size(pt, false);
 	uint32_t text = core_buffer_size(pt, true);
@@ -53,7 +53,7 @@ int pmutab_open_fixed(struct pmutab *pt, const void *image, size_t size,
 	int err = pmutab__open(pt, image, size);
 
 	if (!err)
-		err = fixed_lend(pt, buf, buf_size);
+		err = fixed_set_buffer(pt, buf, buf_size);
 	if (err)
 		pmutab_close(pt);
 	return err;

@@ -136,10 +136,10 @@ enum format_column {
 	COLUMN_COUNT
 };
 
-/* It ends the fence of a block that goes on with the name before. */
+/* A fence of a name and this byte: the name's rows go on from the block before. */
 #define FENCE_CONTINUES 1
 
-/* In COLUMN_TEXTS. A greater code is a signed step from the text above. */
+/* In COLUMN_TEXTS. From REF_STEP on, a zigzag delta from the text above. */
 enum format_ref {
 	REF_NONE,
 	REF_NEXT,

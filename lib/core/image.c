@@ -29,7 +29,7 @@ static int image_check_header(const uint8_t *image, size_t size)
 	stated = format_le32(image + HEADER_SIZE);
 	if (stated > size || stated < HEADER_DIRECTORY)
 		return PMUTAB_ECORRUPT;
-	/* Each limit is all ones, so two values can be held to it at once. */
+	/* The limits are 2^n - 1, so OR two values and compare once. */
 	if ((stated | format_le32(image + HEADER_DECODED_SIZE)) >
 		    FORMAT_IMAGE_MAX ||
 	    format_le32(image + HEADER_LONGEST_FIELD) > PMUTAB_FIELD_MAX ||
@@ -111,7 +111,7 @@ static bool image_has_codec(unsigned int codec)
 	       (PMUTAB_WITH_DENSE && codec == PMUTAB_CODEC_DENSE);
 }
 
-/* All of an open but the mode. The caller closes @pt when this fails. */
+/* What both memory modes do to open. The caller closes @pt if this fails. */
 int pmutab__open(struct pmutab *pt, const void *image, size_t size)
 {
 	int err;

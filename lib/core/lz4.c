@@ -66,7 +66,7 @@ static inline int lz4_run(const struct codec_job *job)
 
 int pmutab__lz4_decode(const struct codec_job *job)
 {
-	/* Stores to the output cannot alias a copy, so it stays in registers. */
+	/* The output cannot alias a local copy, which thus stays in registers. */
 	const struct codec_job copy = *job;
 
 	return lz4_run(PMUTAB_SMALL ? job : &copy);

@@ -3,7 +3,7 @@
  * The shared cache's memo: a hash from a name to its records, with their
  * encodings written out. It is only a short cut, so it fails in silence.
  */
-#include "shared.h"
+#include "core.h"
 
 #define MEMO_BUCKETS 4096
 /* A longer chain would be slower than the search that it saves. */

@@ -17,8 +17,8 @@ static const struct part_rule {
 	uint32_t sections;
 	uint32_t blocks; /* an enum pmutab_kind or an enum part_blocks */
 } part_rules[] = {
-	{ "header", 0,
-	  PART_PLAIN }, /* and all that this release does not know */
+	/* With the header goes all that this release does not know. */
+	{ "header", 0, PART_PLAIN },
 	{ "tables",
 	  PART_OF(SECTION_TABLES) | PART_OF(SECTION_PMUS) |
 		  PART_OF(SECTION_MAPPINGS) | PART_OF(SECTION_SPANS),

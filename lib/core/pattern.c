@@ -2,14 +2,15 @@
 /*
  * POSIX extended patterns, matched without compiling and without backtracking.
  *
- * A text has at most 63 bytes, so a set of places in it is one 64-bit word.
+ * The match is bit-parallel. A text has at most 63 bytes, so a set of places
+ * (offsets) in it is one 64-bit word.
  * The pattern is read from left to right, and each piece turns the places
  * where it may begin into those where it may end. A repeated piece is read
  * again until its set stops changing.
  *
  * What POSIX leaves undefined is refused, such as "a**", "\d" or a lone ')'.
  */
-#include "match.h"
+#include "core.h"
 
 #define PATTERN_DEPTH_MAX 8
 #define PATTERN_COUNT_MAX 255
@@ -17,6 +18,7 @@
 /* Bytes that may be read again. Nested repeats would multiply without it. */
 #define PATTERN_REREAD_MAX 262144
 
+/* An atom or a group that is being read. A turn is one of its repetitions. */
 struct pattern_piece {
 	uint64_t from; /* where this turn may begin */
 	uint64_t to; /* where the alternatives read so far may end */
@@ -27,9 +29,9 @@ struct pattern_piece {
 struct pattern_scan {
 	const uint8_t *at; /* on an error, the byte at fault */
 	const uint8_t *text;
-	uint64_t places;
+	uint64_t places; /* where the pattern so far can end */
 	uint64_t accept; /* the places before the bytes that the atom takes */
-	int least;
+	int least; /* the bounds of the repeat that was read last */
 	int most;
 };
 

@@ -3,7 +3,7 @@
  * The shared cache: each block is decoded once and published by
  * compare-and-swap. The loser of a race frees its copy.
  */
-#include "shared.h"
+#include "core.h"
 
 /* The list of blocks is made on first use, so that an open is O(1). */
 static struct pmutab_cache *shared_cache(struct pmutab *pt)
@@ -21,7 +21,7 @@ static struct pmutab_cache *shared_cache(struct pmutab *pt)
 	return port_load(&pt->cache);
 }
 
-/* A stored block is used where it lies in the image. */
+/* An uncompressed block points into the image, and is not ours to free. */
 static void shared_drop(const struct pmutab *pt, const uint8_t *raw)
 {
 	const struct pmutab_array *blocks = &pt->section[SECTION_BLOCKS];

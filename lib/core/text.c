@@ -1,7 +1,14 @@
 // SPDX-License-Identifier: MIT
-/* Descriptions: from a record's reference to the text in its own block. */
+/*
+ * Descriptions: from a record's reference to the text in its own block.
+ *
+ * Texts are numbered through the whole image and stored once. Two kinds of
+ * marker byte let more records share one: TEXT_NAME stands for the record's
+ * name, and TEXT_SHORT, first in a long description, for the short one.
+ */
 #include "core.h"
 
+/* An offset and not a pointer, for the block may be evicted and decoded again. */
 struct text_place {
 	uint32_t block;
 	uint32_t at;
@@ -29,7 +36,7 @@ static int text_number(const struct pmutab_record *rec, unsigned int is_long,
 	return 0;
 }
 
-/* The first byte of the text, which is 0 when there is none. */
+/* Set @place. Returns the text's first byte, 0 if there is no text, or an error. */
 static int text_find(const struct pmutab_record *rec, unsigned int is_long,
 		     struct text_place *place)
 {
@@ -68,7 +75,7 @@ static int text_put_name(const struct pmutab_record *rec, struct sink *sink)
 	return err;
 }
 
-/* A name may take the fixed buffer, so the block is fetched anew after it. */
+/* Reading the name may evict the text block, so each piece fetches it again. */
 static int text_put(const struct pmutab_record *rec, struct text_place *place,
 		    struct sink *sink)
 {

@@ -63,7 +63,7 @@ int pmutab_trace_format(const struct pmutab_record *rec,
 	return (int)sink.length;
 }
 
-/* Tabs part the cells of a line that has any, so that a name may hold spaces. */
+/* Split at tabs if the line has any, so that a name may hold spaces. */
 static unsigned int trace_split(char *line, const char **cells)
 {
 	unsigned int count = 0;

@@ -1,5 +1,18 @@
 // SPDX-License-Identifier: MIT
-/* Finding the key blocks that a table or a name has, and the rows in them. */
+/*
+ * Finding the key blocks that a table or a name has, and the rows in them.
+ *
+ * Each sorted block has a fence: the shortest string that sorts after the block
+ * before, and not after its own first name. Bisecting the fences gives the one
+ * block that can hold a name. A profile moves some names to hot blocks, which a
+ * sorted list of hashes finds instead.
+ *
+ * Names in a block are front-coded, and the search never spells them out. It
+ * keeps how many leading bytes the last name compared had in common with the
+ * wanted one: it->folded with case ignored, it->exact with case. A row that
+ * keeps more than it->folded bytes has the same mismatch as that name, and so
+ * also sorts too low. Any other row is compared from its first new byte.
+ */
 #include "core.h"
 
 static uint32_t walk_span(const struct pmutab_iter *it, uint32_t cell)
@@ -57,7 +70,7 @@ static int walk_compare_fence(struct pmutab_iter *it, uint32_t block)
 	return walk_compare(it, (const uint8_t *)fence, 0, CELL_BAD);
 }
 
-/* No other name has a hot name's hash, so a hit here is final. */
+/* The generator makes no name hot whose hash collides, so a hit is final. */
 static bool walk_seek_hot(struct pmutab_iter *it)
 {
 	const struct pmutab *pt = it->table.pt;
@@ -130,7 +143,7 @@ static int walk_names(struct pmutab_iter *it, struct cursor *names)
 		it->row++;
 		if (!it->name)
 			return 1;
-		/* It keeps the byte that put the name above too low. */
+		/* It shares the byte at which the last name sorted too low. */
 		if (name.kept > it->folded)
 			continue;
 		order = walk_compare(it, name.rest, name.kept, name.length);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Choose metrics by their name or their group's, and add them to a set. */
-#include "set.h"
+#include "metric.h"
 
 /* Whether @name is one of the items of @list, which have ';' between them. */
 static bool choose_is_listed(const char *list, const char *name)
@@ -52,7 +52,7 @@ struct choose_filter {
 	bool is_exact;
 };
 
-/* 1, 0 or an error, as are the next two. */
+/* This test and the next two return 1, 0 or an error. */
 static int choose_is_hidden(const struct choose_filter *filter,
 			    const char *name)
 {

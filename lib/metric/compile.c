@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: MIT
 /*
- * From formulas to nodes. Each formula is parsed twice: a scan makes its
- * symbols and queues the metrics that it uses, and once those are compiled, a
- * second pass makes its nodes. The queue lies in the workspace, so a chain of
- * metrics of any length takes no stack.
+ * From formulas to nodes.
+ *
+ * A metric's nodes must follow those of the metrics that it uses, so this is a
+ * depth-first search. Each formula is parsed twice. The scan, on the way down,
+ * makes its symbols and pushes the metrics that it uses. The emit, on the way
+ * back, makes its nodes; a metric that has no node by then is an ancestor, and
+ * closes a cycle. The stack lies in the workspace, so a chain of metrics of any
+ * length takes no C stack.
  */
-#include "set.h"
+#include "metric.h"
 
 /* One entry of the stack of metrics that wait to be compiled. */
 struct compile_entry {
@@ -19,9 +23,9 @@ struct compile_source {
 	const struct pmutab_record *rec; /* NULL for the caller's own @text */
 	enum pmutab_field field;
 	const char *text;
-	uint16_t operands;
+	uint16_t operands; /* the greatest depth of the operand stack */
 	bool has_parameter;
-	uint32_t circle;
+	uint32_t cycle;
 };
 
 struct compiler {
@@ -38,7 +42,7 @@ static bool compile_is_named(enum syntax_op op)
 	return op >= SYNTAX_SOURCE_COUNT && op <= SYNTAX_LITERAL;
 }
 
-static int compile_queue(struct compiler *c, uint32_t symbol)
+static int compile_push(struct compiler *c, uint32_t symbol)
 {
 	int at = pmutab__set_take(c->set, sizeof(struct compile_entry));
 	struct compile_entry *entry;
@@ -69,7 +73,7 @@ static int compile_scan_item(void *ctx, const struct syntax_item *item)
 	if (set_symbol(c->set, (uint32_t)at)->key.kind != SYMBOL_METRIC ||
 	    set_metric(c->set, (uint32_t)at)->operands)
 		return 0;
-	return compile_queue(c, (uint32_t)at);
+	return compile_push(c, (uint32_t)at);
 }
 
 static int compile_number(struct pmutab_metric_set *set, double value)
@@ -123,11 +127,11 @@ static int compile_name(struct compiler *c, const struct syntax_item *item)
 
 	used = set_metric(c->set, (uint32_t)at);
 	c->source->has_parameter |= used->has_parameter;
-	if (used->base.node && !used->circle)
+	if (used->base.node && !used->cycle)
 		return (int)used->base.node;
 	/* One that has no node yet is itself waiting for this formula. */
-	if (!c->source->circle)
-		c->source->circle = (uint32_t)at;
+	if (!c->source->cycle)
+		c->source->cycle = (uint32_t)at;
 	return compile_number(c->set, real_nan());
 }
 
@@ -192,7 +196,7 @@ static int compile_parse(struct compiler *c, struct compile_source *source,
 	return err;
 }
 
-/* A scan adds no node, so its copy lies where the next nodes will. */
+/* A scan adds no node, so the copy of the formula can lie above the last node. */
 static int compile_scan(struct compiler *c, struct compile_source *source)
 {
 	struct pmutab_metric_set *set = c->set;
@@ -212,7 +216,7 @@ static int compile_scan(struct compiler *c, struct compile_source *source)
 	return err;
 }
 
-/* This pass adds no symbol, so its copy lies among them. Gives the last node. */
+/* An emit adds no symbol, so its copy lies below those. Returns the root node. */
 static int compile_emit(struct compiler *c, struct compile_source *source)
 {
 	size_t operand_bytes = source->operands * sizeof(*c->operand);
@@ -256,7 +260,7 @@ static int compile_finish(struct pmutab_metric_set *set, uint32_t symbol,
 	if (id < 0)
 		return id;
 	metric->base.node = (uint32_t)id;
-	metric->circle = source->circle;
+	metric->cycle = source->cycle;
 	metric->has_parameter = source->has_parameter;
 	return id;
 }
@@ -286,7 +290,7 @@ static int compile_waiting(struct compiler *c)
 			ret = compile_finish(c->set, entry->symbol, &source,
 					     compile_emit(c, &source));
 		} else {
-			/* Marked first, so that it does not queue itself. */
+			/* Marked first, so that it does not push itself. */
 			metric->operands = 1;
 			ret = compile_scan(c, &source);
 			metric->operands = source.operands;
@@ -316,7 +320,7 @@ static int compile_threshold(struct compiler *c,
 	if (ret <= 1)
 		return ret < 0 ? ret : 0;
 	ret = compile_alone(c, &source);
-	return ret > 0 && source.circle ? 0 : ret;
+	return ret > 0 && source.cycle ? 0 : ret;
 }
 
 static int compile_metric(struct compiler *c, const struct pmutab_record *rec)
@@ -327,7 +331,7 @@ static int compile_metric(struct compiler *c, const struct pmutab_record *rec)
 	if (symbol < 0)
 		return symbol;
 	metric = set_symbol(c->set, (uint32_t)symbol);
-	ret = metric->node ? 0 : compile_queue(c, (uint32_t)symbol);
+	ret = metric->node ? 0 : compile_push(c, (uint32_t)symbol);
 	if (!ret)
 		ret = compile_waiting(c);
 	if (ret)
@@ -419,10 +423,10 @@ int pmutab_metric_add_formula(struct pmutab_metric_set *set,
 
 	if (!set || !formula)
 		return PMUTAB_EINVAL;
-	source.scope.pmu = SCOPE_DEFAULT_PMU;
+	source.scope.pmu = PMUTAB_PMU_DEFAULT_CORE;
 	if (table)
 		source.scope.table = *table;
-	if (table && pmu && !ascii_equal(pmu, SCOPE_DEFAULT_PMU))
+	if (table && pmu && !ascii_equal(pmu, PMUTAB_PMU_DEFAULT_CORE))
 		err = compile_keep_pmu(&source.scope, pmu);
 	return err ? err
 		   : compile_add(set, source.scope.table.pt, NULL, &source);

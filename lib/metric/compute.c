@@ -1,6 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* The two passes over a set's nodes: their values, and what they need. */
-#include "set.h"
+/*
+ * The two passes over a set's nodes: forward for their values, and backward for
+ * the inputs that they need.
+ *
+ * The logic has three values. A node that lacks an input is NaN and says what it
+ * lacks, unless the known side of a short-circuit operator decides it.
+ */
+#include "metric.h"
 
 static void compute_select(struct pmutab_metric_node *node,
 			   const struct pmutab_metric_node *if_true,
@@ -39,7 +45,7 @@ static void compute_lacking(struct pmutab_metric_node *node,
 		return;
 	}
 	node->value = real_nan();
-	/* The fact might settle it without the other side's counts. */
+	/* Ask for the literal first: it may make the other side's counts moot. */
 	if ((node->op == SYNTAX_OR || node->op == SYNTAX_AND) &&
 	    (a->lacks == PMUTAB_LACKS_FACT || b->lacks == PMUTAB_LACKS_FACT))
 		node->lacks = PMUTAB_LACKS_FACT;
@@ -100,10 +106,10 @@ int pmutab_metric_read(struct pmutab_metric_set *set, int metric,
 
 	symbol = set_metric(set, node->arg[ARG_SYMBOL]);
 	*result = (struct pmutab_metric_result){ .value = node->value };
-	if (symbol->circle || node->lacks) {
+	if (symbol->cycle || node->lacks) {
 		result->value = result->scaled = real_nan();
-		result->lacks = symbol->circle ? 0 : node->lacks;
-		return symbol->circle ? PMUTAB_ECYCLE : PMUTAB_EMISSING;
+		result->lacks = symbol->cycle ? 0 : node->lacks;
+		return symbol->cycle ? PMUTAB_ECYCLE : PMUTAB_EMISSING;
 	}
 	result->scaled = node->value * symbol->scale;
 	over = set->nodes[node->arg[ARG_THRESHOLD]].value;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Telling the caller what a set holds. */
-#include "set.h"
+#include "metric.h"
 
 static bool describe_is_in(const struct pmutab_metric_node *node,
 			   enum pmutab_metric_walk walk)
@@ -74,10 +74,10 @@ int pmutab_input_describe(const struct pmutab_metric_set *set, int input,
 static uint32_t describe_step(const struct pmutab_metric_set *set,
 			      uint32_t symbol)
 {
-	return set_metric(set, symbol)->circle;
+	return set_metric(set, symbol)->cycle;
 }
 
-/* The first metric on the way from @start that is in the circle, by Floyd. */
+/* Where the path from @start enters its cycle: Floyd's tortoise and hare. */
 static uint32_t describe_entry(const struct pmutab_metric_set *set,
 			       uint32_t start)
 {
@@ -92,39 +92,28 @@ static uint32_t describe_entry(const struct pmutab_metric_set *set,
 	return slow;
 }
 
-static size_t describe_append(char *buf, size_t size, size_t length,
-			      const char *text)
-{
-	for (; *text; text++, length++)
-		if (length + 1 < size)
-			buf[length] = *text;
-	return length;
-}
-
 int pmutab_metric_cycle(const struct pmutab_metric_set *set, int metric,
 			char *buf, size_t size)
 {
 	const struct pmutab_metric_node *node =
 		set_node(set, metric, NODE_METRIC);
-	size_t length = 0;
+	struct sink sink = { buf, size, 0 };
 
 	if (!node || (!buf && size))
 		return PMUTAB_EINVAL;
 	if (describe_step(set, node->arg[ARG_SYMBOL])) {
 		uint32_t entry = describe_entry(set, node->arg[ARG_SYMBOL]);
+		uint32_t at = entry;
 
-		for (uint32_t at = entry;; at = describe_step(set, at)) {
-			bool is_closed = at == entry && length;
-
-			length = describe_append(
-				buf, size, length,
-				symbol_name(set_symbol(set, at)));
-			if (is_closed)
-				break;
-			length = describe_append(buf, size, length, " -> ");
-		}
+		do {
+			pmutab__put_text(&sink,
+					 symbol_name(set_symbol(set, at)));
+			pmutab__put_text(&sink, " -> ");
+			at = describe_step(set, at);
+		} while (at != entry);
+		pmutab__put_text(&sink, symbol_name(set_symbol(set, entry)));
 	}
 	if (size)
-		buf[length < size ? length : size - 1] = '\0';
-	return (int)length;
+		buf[sink.length < size ? sink.length : size - 1] = '\0';
+	return (int)sink.length;
 }

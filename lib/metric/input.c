@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Giving the inputs of a set their values. */
-#include "set.h"
+#include "metric.h"
 
 int pmutab_input_set(struct pmutab_metric_set *set, int input, double value)
 {

@@ -1,5 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* What strtod() and fmod() would do, without libc and without a locale. */
+/*
+ * What strtod() and fmod() would do, without libc and without a locale.
+ *
+ * A decimal number is rounded correctly. Most take Clinger's fast path, one
+ * multiplication or division of exact doubles. The others take long division
+ * of big integers.
+ */
+#include <pmutab_metric.h>
+
 #include "syntax.h"
 
 #define REAL_FRACTION_BITS 52
@@ -124,22 +132,18 @@ static bool decimal_is_easy(const struct big *digits, int power, double *value)
 	return true;
 }
 
-/* Add what an "e-5" at @at says to @power, and step over it. */
-static const char *decimal_exponent(const char *at, int32_t *power)
+/* The value of the exponent that lies from @at up to @end: "e-5", or nothing. */
+static int32_t decimal_exponent(const char *at, const char *end)
 {
-	const char *digit;
 	int32_t exponent = 0;
+	bool negative = false;
 
-	if (ascii_lower(*at) != 'e')
-		return at;
-	digit = at + 1 + (at[1] == '-' || at[1] == '+');
-	if (!ascii_is_digit(*digit))
-		return at;
-	for (; ascii_is_digit(*digit); digit++)
-		if (exponent < 10 * PMUTAB_FIELD_MAX)
-			exponent = exponent * 10 + (*digit - '0');
-	*power += at[1] == '-' ? -exponent : exponent;
-	return digit;
+	for (; at < end; at++) {
+		negative |= *at == '-';
+		if (ascii_is_digit(*at) && exponent < 10 * PMUTAB_FIELD_MAX)
+			exponent = exponent * 10 + (*at - '0');
+	}
+	return negative ? -exponent : exponent;
 }
 
 int pmutab__decimal_read(const char *text, size_t *size, double *value)
@@ -150,16 +154,14 @@ int pmutab__decimal_read(const char *text, size_t *size, double *value)
 	struct big digits;
 	const char *at;
 
-	*size = 0;
-	if (!ascii_is_digit(text[*text == '.']))
+	*size = pmutab__scale_length(text);
+	if (!*size)
 		return PMUTAB_ESYNTAX;
+	if (*size > PMUTAB_FIELD_MAX)
+		return PMUTAB_ELIMIT;
 
 	digits.count = 0;
-	for (at = text; ascii_is_digit(*at) || (*at == '.' && !fraction);
-	     at++) {
-		*size = (size_t)(at - text) + 1;
-		if (*size > PMUTAB_FIELD_MAX)
-			return PMUTAB_ELIMIT;
+	for (at = text; at < text + *size && ascii_lower(*at) != 'e'; at++) {
 		power -= fraction;
 		if (*at == '.') {
 			fraction = true;
@@ -174,8 +176,7 @@ int pmutab__decimal_read(const char *text, size_t *size, double *value)
 			big_multiply_add(&digits, 10, (uint32_t)(*at - '0'));
 		}
 	}
-	power += zeros;
-	*size = (size_t)(decimal_exponent(at, &power) - text);
+	power += zeros + decimal_exponent(at, text + *size);
 
 	*value = 0;
 	if (!count || decimal_is_easy(&digits, power, value))
@@ -186,24 +187,33 @@ int pmutab__decimal_read(const char *text, size_t *size, double *value)
 	return decimal_round(&digits, power, value);
 }
 
-int pmutab__hex_read(const char *text, size_t *size, double *value)
+int pmutab_scale_read(const char *text, double *factor)
 {
-	uint64_t whole = 0;
-	bool fits = true;
+	size_t size;
+	int err;
 
-	*size = 0;
-	if (text[0] != '0' || ascii_lower(text[1]) != 'x' ||
-	    ascii_hex(text[2]) < 0)
-		return PMUTAB_ESYNTAX;
-	for (*size = 2; ascii_hex(text[*size]) >= 0; ++*size) {
-		fits &= !(whole >> 60);
-		whole = whole << 4 | (uint64_t)ascii_hex(text[*size]);
-	}
-	*value = (double)whole;
-	return fits ? 0 : PMUTAB_ERANGE;
+	if (!text || !factor)
+		return PMUTAB_EINVAL;
+	err = pmutab__decimal_read(text, &size, factor);
+	if (err)
+		*factor = 1;
+	return err && err != PMUTAB_ESYNTAX ? err : (int)size;
 }
 
-/* The size of @real, without its fraction. */
+int pmutab__hex_read(const char *text, size_t *size, double *value)
+{
+	const char *end = text;
+	uint64_t whole = 0;
+	int err = PMUTAB_ESYNTAX;
+
+	if (text[0] == '0' && ascii_lower(text[1]) == 'x')
+		err = pmutab__number_read(&end, true, &whole);
+	*size = (size_t)(end - text);
+	*value = (double)whole;
+	return err;
+}
+
+/* fabs(trunc(real)) */
 static double real_whole_size(double real)
 {
 	double size = real < 0 ? -real : real;

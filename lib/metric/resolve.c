@@ -1,53 +1,28 @@
 // SPDX-License-Identifier: MIT
 /* What a name in a formula stands for: another metric, or an input. */
-#include "set.h"
+#include "metric.h"
 
 #define RESOLVE_NAME_SIZE (PMUTAB_NAME_MAX + 1)
 
-int pmutab_scale_read(const char *text, double *factor)
-{
-	size_t size;
-	int err;
-
-	if (!text || !factor)
-		return PMUTAB_EINVAL;
-	err = pmutab__decimal_read(text, &size, factor);
-	if (err)
-		*factor = 1;
-	return err && err != PMUTAB_ESYNTAX ? err : (int)size;
-}
-
-/* Write @number at @name[@at], and return where it ends, which may be beyond. */
-static size_t resolve_put_number(char *name, size_t at, uint32_t number)
-{
-	size_t end = at + 1;
-
-	for (uint32_t rest = number; rest >= 10; rest /= 10)
-		end++;
-	for (size_t i = end; end < RESOLVE_NAME_SIZE && i-- > at; number /= 10)
-		name[i] = (char)('0' + number % 10);
-	return end;
-}
-
-/* From a formula's spelling to perf's. */
+/* From a formula's spelling to perf's: '@' is '/', and '?' the parameter. */
 static int resolve_spelling(struct pmutab_metric_set *set,
 			    const struct syntax_item *item, char *name)
 {
-	size_t size = 0;
+	struct sink sink = { name, RESOLVE_NAME_SIZE, 0 };
+	char number[TEXT_NUMBER_SIZE];
 
-	for (size_t i = 0; i < item->size && size < RESOLVE_NAME_SIZE; i++) {
-		char c = item->text[i];
-
-		if (c == '?')
-			size = resolve_put_number(name, size, set->parameter);
-		else if (c != '\\')
-			name[size++] = c == '@' ? '/' : c;
+	for (const char *at = item->text; at < item->text + item->size; at++) {
+		if (*at == '?')
+			pmutab__put_text(
+				&sink, pmutab__decimal(number, set->parameter));
+		else if (*at != '\\')
+			pmutab__put(&sink, *at == '@' ? "/" : at, 1);
 	}
-	if (size >= RESOLVE_NAME_SIZE) {
+	if (sink.length >= sink.size) {
 		set->fault_cause = SYNTAX_LONG_NAME;
 		return PMUTAB_ELIMIT;
 	}
-	name[size] = '\0';
+	name[sink.length] = '\0';
 	return 0;
 }
 
@@ -77,7 +52,7 @@ static int resolve_metric_record(struct pmutab_metric_set *set,
 	metric->record = *rec;
 	/* A factor that cannot be read stays in the unit, for the user to see. */
 	ret = pmutab_scale_read(unit, &metric->scale);
-	metric->unit = ret < 0 ? unit : unit + ret;
+	metric->unit = ret < 0 ? unit : pmutab__scale_unit(unit);
 	return at;
 }
 
@@ -98,9 +73,9 @@ static char *resolve_word_end(char *name)
 }
 
 /*
- * Whether the event @word, in a metric of some kind of core or of an uncore
- * PMU, must be taken from that PMU: 1, 0 or an error. It must unless the tables
- * leave no doubt, which keeps one event from becoming several inputs.
+ * Whether the input for the event @word is tied to the metric's own PMU, such as
+ * cpu_atom: 1, 0 or an error. It is only where several PMUs could count @word.
+ * An event that has one PMU stays untied, and so is one input for all metrics.
  */
 static int resolve_is_bound(const struct name_scope *scope, const char *word,
 			    bool may_be_pmu)
@@ -122,7 +97,7 @@ static int resolve_is_bound(const struct name_scope *scope, const char *word,
 	err = pmutab_record_find(&scope->table, PMUTAB_EVENT, NULL, word, &rec);
 	if (err)
 		return err == PMUTAB_ENOENT ? !name_is_time(word) : err;
-	return ascii_equal(rec.pmu, SCOPE_DEFAULT_PMU);
+	return ascii_equal(rec.pmu, PMUTAB_PMU_DEFAULT_CORE);
 }
 
 static int resolve_pmu(const struct name_scope *scope, char *name,
@@ -131,7 +106,8 @@ static int resolve_pmu(const struct name_scope *scope, char *name,
 	char *end = resolve_word_end(name), kept = *end;
 	int ret;
 
-	if (!scope->table.pt || ascii_equal(scope->pmu, SCOPE_DEFAULT_PMU))
+	if (!scope->table.pt ||
+	    ascii_equal(scope->pmu, PMUTAB_PMU_DEFAULT_CORE))
 		return 0;
 	*end = '\0';
 	ret = resolve_is_bound(scope, name, kept == '/');
@@ -152,7 +128,7 @@ static int resolve_event(const struct name_scope *scope, const char *pmu,
 	err = pmutab_record_find(&scope->table, PMUTAB_EVENT, pmu, name, rec);
 	if (err == PMUTAB_ENOENT && ascii_equal(pmu, "cpu"))
 		err = pmutab_record_find(&scope->table, PMUTAB_EVENT,
-					 SCOPE_DEFAULT_PMU, name, rec);
+					 PMUTAB_PMU_DEFAULT_CORE, name, rec);
 	*end = kept;
 	return err;
 }

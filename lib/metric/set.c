@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The workspace of a set of metrics: its nodes and its symbols. */
-#include "set.h"
+#include "metric.h"
 
 /* More than this is left unused, so that every offset fits an int. */
 #define SET_SIZE_MAX ((uint32_t)1 << 30)

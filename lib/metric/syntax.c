@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * The parser of formulas. Operators wait on a stack of fixed size until their
- * operands have been handed on, so nothing recurses.
+ * The parser of formulas: Dijkstra's shunting yard, from infix to postfix.
+ * Operators wait on a stack of fixed size until their operands have been handed
+ * to the sink, so nothing recurses.
  */
 #include "syntax.h"
 
@@ -43,6 +44,7 @@ enum syntax_mark {
 	MARK_END, /* what an empty stack waits for */
 };
 
+/* @at is never at a space. On an error it is the byte at fault. */
 struct syntax_parser {
 	const char *at;
 	const char *cause;
@@ -73,8 +75,7 @@ static bool syntax_is_word_byte(int c)
 /* A bare comma is part of a name only between an '@' and the '@' that closes it. */
 static size_t syntax_name_size(const char *text)
 {
-	const char *comma =
-		NULL; /* the first since an '@' that is still open */
+	const char *comma = NULL; /* the first after an unclosed '@' */
 	bool in_terms = false;
 
 	for (const char *at = text;; at++) {

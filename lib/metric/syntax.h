@@ -5,9 +5,9 @@
 
 #include "../core/ascii.h"
 
-/* Brackets and operators that may be waiting for an operand at one time. */
+/* The depth of the operator stack, brackets included. */
 #define SYNTAX_DEPTH_MAX 256
-/* Operands that may be waiting meanwhile: an "else" has two. */
+/* That of the operand stack: each pending "else" holds two operands. */
 #define SYNTAX_OPERANDS_MAX (2 * SYNTAX_DEPTH_MAX + 1)
 /* Significant digits of a decimal number. */
 #define SYNTAX_DIGITS_MAX 80
@@ -47,7 +47,7 @@ enum syntax_op {
 	SYNTAX_OPS
 };
 
-/* How tightly an operator binds; a call binds as a name does. */
+/* Precedence, lowest first. A call binds as a name does. */
 enum syntax_rank {
 	RANK_SELECT,
 	RANK_OR,
@@ -71,7 +71,7 @@ extern const struct syntax_form pmutab__syntax_forms[SYNTAX_OPS];
 /* One step of a formula in postfix order. */
 struct syntax_item {
 	enum syntax_op op;
-	/* What has no operands, as written; of a literal, without the '#'. */
+	/* The text of a leaf, as written; that of a literal lacks the '#'. */
 	const char *text;
 	size_t size;
 	double value; /* of a number */

@@ -34,6 +34,11 @@ layers_can_be_left_out() {
 	expect_out_has "T pmutab_metric_read"
 	expect_out_lacks malloc
 
+	cc -std=c11 -DPMUTAB_WITH_METRIC=0 -c pmutab.c
+	run nm pmutab.o
+	expect_out_has "T pmutab_count_open"
+	expect_out_lacks pmutab_metric
+
 	cc -std=c11 -DPMUTAB_WITH_ENCODE=0 -DPMUTAB_WITH_METRIC=0 -c pmutab.c
 	run nm pmutab.o
 	expect_out_has "T pmutab_record_find"
@@ -42,4 +47,15 @@ layers_can_be_left_out() {
 	expect_out_lacks malloc
 }
 
-ktap_main cc_alone_gets_to_a_lookup layers_can_be_left_out
+the_sources_can_be_taken_as_they_are() {
+	need_build
+	write_tree tree mine
+	"$PMUTAB_GEN" -o tables.c tree
+	cc -I"$PMUTAB_SRC/include" -o lookup "$PMUTAB_SUITE/lookup.c" tables.c \
+		"$PMUTAB_SRC"/lib/core/*.c "$PMUTAB_SRC/lib/builtin.c"
+	run ./lookup riscv/mine ticks
+	expect_out "event=0x2a"
+}
+
+ktap_main cc_alone_gets_to_a_lookup layers_can_be_left_out \
+	the_sources_can_be_taken_as_they_are

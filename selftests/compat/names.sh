@@ -23,7 +23,7 @@ every_constant_and_struct_is_pinned() {
 		-e 's/^struct (pmutab[a-z_]*) \{.*/\1/p' |
 		grep -vx -e PMUTAB_VERSION -e PMUTAB_FORMAT_VERSION |
 		sort -u >declared
-	sed -E -n 's/^(VALUE|SIZE)\(([^,]*),.*/\2/p' "$PMUTAB_SUITE/pins.h" |
+	sed -E -n 's/^(VALUE|TEXT|SIZE)\(([^,]*),.*/\2/p' "$PMUTAB_SUITE/pins.h" |
 		sort >pinned
 	expect_same pinned declared
 }

@@ -15,6 +15,7 @@ struct pin {
 };
 
 #define VALUE(name, value) { #name, name, value, value, false },
+#define TEXT(name, text)
 #define SIZE(tag, wide, narrow) \
 	{ "the size of " #tag, sizeof(struct tag), wide, narrow, true },
 #define OFFSET(tag, member, wide, narrow) \
@@ -40,6 +41,15 @@ static void check_pins(bool layouts)
 TEST(no_constant_has_changed)
 {
 	check_pins(false);
+#undef VALUE
+#undef TEXT
+#undef SIZE
+#undef OFFSET
+#define VALUE(name, value)
+#define TEXT(name, text) EXPECT_STREQ(text, name);
+#define SIZE(tag, wide, narrow)
+#define OFFSET(tag, member, wide, narrow)
+#include "pins.h"
 }
 
 TEST(no_struct_has_changed_its_size_or_moved_a_public_member)

@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The inside of a set of metrics.
+ * The private header of lib/metric: the inside of a set of metrics. The parser
+ * has a header of its own, syntax.h, which the generator shares.
  *
- * All formulas become one graph, in which equal subexpressions are one node and
- * every node comes after its operands. So a pass from the first node to the
+ * All formulas become one DAG. Hash consing makes equal subexpressions one node,
+ * and the nodes are in topological order: each comes after its operands.
+ * So a pass from the first node to the
  * last computes everything, and a pass back finds what a metric needs.
  *
  * Nodes fill the workspace from its start, and an id is a node's number.
  * Symbols fill it from its end, and are known by their distance from there.
  * Neither changes when the set moves, and 0 is neither a node nor a symbol.
  */
-#ifndef PMUTAB_METRIC_SET_H
-#define PMUTAB_METRIC_SET_H
+#ifndef PMUTAB_METRIC_PRIVATE_H
+#define PMUTAB_METRIC_PRIVATE_H
 
 #include <pmutab_metric.h>
 
@@ -36,12 +38,13 @@ enum node_arg {
  */
 struct pmutab_metric_node {
 	double value; /* NaN while it lacks anything */
-	uint32_t arg[3];
-	uint32_t child[2];
-	uint8_t op;
+	uint32_t
+		arg[3]; /* ids of earlier nodes, 0 for none; or enum node_arg */
+	uint32_t child[2]; /* in the search tree */
+	uint8_t op; /* an enum syntax_op or an enum node_op */
 	uint8_t lacks; /* bits of enum pmutab_lack */
-	bool is_needed;
-	bool is_added;
+	bool is_needed; /* as the last pmutab_metric_needs() found */
+	bool is_added; /* a metric that the caller asked for */
 };
 
 /* What tells symbols apart, besides the name. */
@@ -53,7 +56,7 @@ struct symbol_key {
 
 #define SYMBOL_METRIC 0xffu
 
-/* The name follows the struct input_symbol or metric_symbol that this opens. */
+/* The first member of an input_symbol or a metric_symbol, which the name follows. */
 struct set_symbol {
 	struct symbol_key key;
 	uint32_t child[2];
@@ -71,8 +74,8 @@ struct metric_symbol {
 	struct pmutab_record record;
 	const char *unit;
 	double scale;
-	uint32_t circle; /* the metric that it uses on its way into a circle */
-	/* The most that wait at once; 0 until it is scanned. */
+	uint32_t cycle; /* the metric that it uses on its way into a cycle */
+	/* The greatest depth of its operand stack; 0 until it is scanned. */
 	uint16_t operands;
 	bool has_parameter;
 };
@@ -150,7 +153,7 @@ static inline bool name_is_time(const char *name)
 	       !ascii_fold_compare(name, "system_time");
 }
 
-/* set.c. What gives a node or a symbol gives PMUTAB_EBUFFER for no room. */
+/* set.c. A call that makes a node or a symbol gives PMUTAB_EBUFFER if it is full. */
 
 /* The free middle of the workspace, if it has @size bytes; otherwise NULL. */
 void *pmutab__set_room(struct pmutab_metric_set *set, size_t size);
@@ -185,7 +188,4 @@ int pmutab__resolve_item(struct pmutab_metric_set *set,
 			 const struct name_scope *scope,
 			 const struct syntax_item *item, bool may_add);
 
-/* The PMU of the records that name none. */
-#define SCOPE_DEFAULT_PMU "default_core"
-
-#endif /* PMUTAB_METRIC_SET_H */
+#endif /* PMUTAB_METRIC_PRIVATE_H */
