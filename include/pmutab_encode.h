@@ -17,7 +17,8 @@
 extern "C" {
 #endif
 
-#define PMUTAB_CONFIG_WORDS 4 /* config, config1, config2 and config3 */
+/* config to config3, in an array. config4 came later, and stands apart. */
+#define PMUTAB_CONFIG_WORDS 4
 #define PMUTAB_EVENTS_MAX 65535 /* bytes in a list of events */
 #define PMUTAB_SCALE_MAX 47 /* bytes in a scale */
 #define PMUTAB_MESSAGE_SIZE 384
@@ -73,6 +74,7 @@ enum pmutab_modifier {
 	PMUTAB_MOD_WEAK = 0x400, /* W */
 	PMUTAB_MOD_BPF = 0x800, /* b */
 	PMUTAB_MOD_RETIRE_LATENCY = 0x1000, /* R */
+	PMUTAB_MOD_NO_REGROUP = 0x2000, /* X */
 };
 
 /* A stretch of the caller's text, in bytes. */
@@ -102,7 +104,7 @@ struct pmutab_diag {
 struct pmutab_machine {
 	struct pmutab *pt;
 	/* private: */
-	struct pmutab_topology *topology;
+	struct pmutab_pmus *pmus;
 	void *reserved[6];
 };
 
@@ -131,7 +133,7 @@ struct pmutab_pmu {
 /**
  * struct pmutab_format - where the value of a term goes
  * @name: the term, such as "umask"
- * @word: 0 for config, up to 3 for config3
+ * @word: 0 for config, up to 4 for config4, which is past PMUTAB_CONFIG_WORDS
  * @bits: those of the word that the value fills, from the lowest up
  */
 struct pmutab_format {
@@ -176,11 +178,14 @@ struct pmutab_kernel_event {
  * @group: which pair of braces it stands in, from 1, or 0 for none
  * @leader: the index of the encoding that leads it, which is its own or a
  *          lower one. A group over several PMUs has a leader for each.
- * @cpu_first: the first CPU that the term "cpu" gave, or -1
- * @cpu_last: the last one, or -1
+ * @cpu_first: the lowest CPU that the terms "cpu" gave, or -1
+ * @cpu_last: the highest, or -1. There may be gaps between the two: see
+ *            pmutab_encoding_has_cpu().
  * @text: the event as it was typed, with its own modifiers
  * @name: the value of the term "name"; its length is 0 without one
  * @scale: what to multiply the count by, such as "6.103515625e-5", or ""
+ * @frequency: the samples in a second that the term "freq" asked for, or 0
+ * @config4: config4 of perf_event_attr
  */
 struct pmutab_encoding {
 	uint64_t config[PMUTAB_CONFIG_WORDS];
@@ -199,8 +204,11 @@ struct pmutab_encoding {
 	struct pmutab_span text;
 	struct pmutab_span name;
 	char scale[PMUTAB_SCALE_MAX + 1];
+	uint32_t frequency;
+	uint64_t config4;
 	/* private: */
-	uint32_t reserved[9];
+	uint16_t cpu_items[10];
+	uint32_t reserved;
 };
 
 /**
@@ -208,13 +216,18 @@ struct pmutab_encoding {
  * @config: config, config1, config2 and config3 of perf_event_attr
  * @pmu: a PMU as it is written in an event, or NULL to go by @type
  * @type: perf_event_attr.type, or PMUTAB_TYPE_UNKNOWN for every core PMU
+ * @config4: config4 of perf_event_attr
  */
 struct pmutab_code {
 	uint64_t config[PMUTAB_CONFIG_WORDS];
 	const char *pmu;
 	uint32_t type;
 	/* private: */
-	uint32_t reserved[9];
+	uint32_t padding;
+	/* public: */
+	uint64_t config4;
+	/* private: */
+	uint32_t reserved[6];
 };
 
 /**
@@ -225,6 +238,7 @@ struct pmutab_code {
  * @flags: bits of enum pmutab_encoding_flag
  * @name: an event, or "" when @terms alone give the code
  * @terms: what must be added, such as "cmask=2,inv", or ""
+ * @stray4: as @stray, for config4
  */
 struct pmutab_decoding {
 	uint64_t stray[PMUTAB_CONFIG_WORDS];
@@ -235,7 +249,9 @@ struct pmutab_decoding {
 	char terms[PMUTAB_NAME_MAX + 1];
 	/* private: */
 	uint32_t rank;
-	uint32_t reserved[7];
+	uint32_t reserved[5];
+	/* public: */
+	uint64_t stray4;
 };
 
 /**
@@ -268,6 +284,18 @@ int pmutab_machine_init(struct pmutab_machine *machine,
 int pmutab_encode(const struct pmutab_machine *machine, const char *events,
 		  struct pmutab_encoding *out, size_t room,
 		  struct pmutab_diag *diag);
+
+/**
+ * pmutab_encoding_has_cpu() - tell whether an event's terms allow it on a CPU
+ * @enc: an encoding whose machine is still open
+ * @cpu: from 0
+ *
+ * The terms "cpu" give CPUs, ranges and PMUs, and the event has their union.
+ * Whether its own PMU has the CPU is another matter: see struct pmutab_pmu.
+ *
+ * Return: whether @cpu is in that union; true when there is no such term.
+ */
+bool pmutab_encoding_has_cpu(const struct pmutab_encoding *enc, int cpu);
 
 /**
  * pmutab_decode() - find the names that settings could have

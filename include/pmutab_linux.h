@@ -136,8 +136,8 @@ void pmutab_machine_close(struct pmutab_machine *machine);
  * pmutab_attr_fill() - fill in a perf_event_attr from an encoding
  * @enc: the encoding
  * @attr: zeroed, and then given the type, size, configs and modifiers, and the
- *        period if the user gave one. The modifier P sets precise_ip to 3:
- *        lower it for as long as perf_event_open() refuses.
+ *        period or frequency if the user gave one. The modifier P sets
+ *        precise_ip to 3: lower it for as long as perf_event_open() refuses.
  * @size: sizeof(*attr), from whichever version of the kernel's headers
  *
  * Return: 0; PMUTAB_ENOTSUP for a tool event; PMUTAB_EMISSING when the type

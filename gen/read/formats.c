@@ -2,7 +2,7 @@
 /* Read formats.csv, whose rows are: tables, PMUs, term, bits. */
 #include "formats.h"
 
-#include "../../lib/encode/topology.h"
+#include "../../lib/encode/encode.h"
 #include "csv.h"
 
 enum formats_column {

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* From a code to its names: encode each event of a PMU, and compare. */
-#include "legacy.h"
-#include "nearest.h"
-#include "settings.h"
-#include "spell.h"
+/*
+ * From a code to its names. An image has no index by code, so this encodes each
+ * event of the PMU and compares. An event matches when the code agrees with it on
+ * the bits that its terms set, and on those of "event" and "umask". unpack.c
+ * writes the code's other bits as terms. The results are ranked, and go into the
+ * caller's array by insertion sort.
+ */
+#include "encode.h"
 
 /* The rank of a result is a sum of these, and the lowest comes first. */
 #define DECODER_DEPRECATED 1
@@ -12,20 +15,21 @@
 #define DECODER_NAMELESS 0x800
 
 struct decoder {
-	struct pmutab_topology *topology;
-	const struct pmutab_code *code;
-	bool is_generic; /* its type is one of the legacy ones */
+	struct pmutab_pmus *pmus;
+	uint64_t config[CONFIG_WORDS];
+	uint32_t type;
+	bool is_generic; /* the code is that of a hardware or cache event */
 	struct pmutab_diag *diag;
-	struct pmutab_decoding *out;
+	struct pmutab_decoding *out; /* the best results so far, sorted */
 	size_t room;
-	uint32_t count;
+	uint32_t count; /* of all results so far; it may exceed @room */
 	/* The PMU at hand, and the result that is being made. */
 	const struct pmutab_pmu *pmu;
 	struct pmu_list *formats;
 	struct pmutab_decoding next;
 };
 
-/* The PMUs are tried in their order, so an earlier one keeps its place. */
+/* By rank, then by PMU (the sort is stable), then by name. */
 static bool decoder_precedes(const struct pmutab_decoding *a,
 			     const struct pmutab_decoding *b)
 {
@@ -34,7 +38,7 @@ static bool decoder_precedes(const struct pmutab_decoding *a,
 	return a->pmu == b->pmu && ascii_fold_compare(a->name, b->name) < 0;
 }
 
-/* Sort @d->next into the output, whose worst result may have to go. */
+/* Insert @d->next into the output. If that is full, its worst result goes. */
 static void decoder_keep(struct decoder *d, uint32_t rank)
 {
 	size_t at = d->count < d->room ? d->count : d->room;
@@ -52,28 +56,28 @@ static void decoder_keep(struct decoder *d, uint32_t rank)
 }
 
 /* The rank of @event, whose terms it leaves in @d->next; -1 if it is no match. */
-static int decoder_rank(struct decoder *d, const struct named_event *event)
+static port_noinline int decoder_rank(struct decoder *d,
+				      const struct named_event *event)
 {
-	const uint64_t *config = d->code->config;
-	const struct typed_terms none = { NULL, NULL };
 	struct pmutab_encoding enc;
-	struct settings s = { .topology = d->topology,
-			      .pmu = d->pmu,
-			      .enc = &enc };
-	uint64_t stray = 0;
-	int i, terms;
+	struct terms_state t = { .enc = &enc };
+	unsigned int i;
+	uint64_t stray;
+	int terms;
 
-	/* An event that this PMU cannot encode is not the one. */
-	pmutab__settings_start(&s);
-	if (pmutab__settings_named(&s, event, &none) || s.is_generic)
+	/* An event that this PMU cannot encode is no match, and no error. */
+	pmutab__terms_start(&t, d->pmu);
+	if (pmutab__terms_apply_named(&t, event, NULL, NULL) || t.is_generic)
 		return -1;
-	pmutab__spell_selectors(d->formats, s.named_bits);
-	for (i = 0; i < PMUTAB_CONFIG_WORDS; i++)
-		if ((config[i] & s.named_bits[i]) != enc.config[i])
+	pmutab__unpack_selectors(d->formats, t.named_bits);
+	for (i = 0; i < CONFIG_WORDS; i++)
+		if ((d->config[i] & t.named_bits[i]) != *encoding_word(&enc, i))
 			return -1;
-	terms = pmutab__spell_rest(d->formats, config, s.named_bits, &d->next);
+	terms = pmutab__unpack_rest(d->formats, d->config, t.named_bits,
+				    &d->next);
 	if (terms < 0)
 		return -1;
+	stray = d->next.stray4;
 	for (i = 0; i < PMUTAB_CONFIG_WORDS; i++)
 		stray |= d->next.stray[i];
 	d->next.flags = event->flags;
@@ -85,7 +89,7 @@ static int decoder_rank(struct decoder *d, const struct named_event *event)
 static int decoder_try_record(struct decoder *d,
 			      const struct pmutab_record *rec)
 {
-	char terms[SETTINGS_TERMS_SIZE];
+	char terms[TERMS_TEXT_SIZE];
 	struct named_event event = { .name = "" };
 	int rank, err = pmutab__named_from_record(rec, terms, &event, d->diag);
 
@@ -113,13 +117,12 @@ static int decoder_walk_tables(struct decoder *d, const char *name)
 	int err, count = 0;
 	uint32_t i;
 
-	for (i = 0; i < d->topology->table_count; i++) {
-		const struct pmutab_table *table = &d->topology->tables[i];
+	for (i = 0; i < d->pmus->table_count; i++) {
+		const struct pmutab_table *table = &d->pmus->tables[i];
 
 		pmutab_iter_start(&it, table, PMUTAB_EVENT, NULL, name);
 		while (pmutab_iter_next(&it, &rec)) {
-			err = pmutab__pmu_takes(d->topology,
-						pmu_slot_of(d->pmu), table,
+			err = pmutab__pmu_takes(pmu_entry_of(d->pmu), table,
 						&rec, d->diag);
 			if (err > 0 && !name)
 				err = decoder_try_record(d, &rec);
@@ -135,30 +138,31 @@ static int decoder_walk_tables(struct decoder *d, const char *name)
 
 static int decoder_walk_sysfs(struct decoder *d)
 {
-	struct pmu_slot *slot = pmu_slot_of(d->pmu);
+	struct pmu_entry *entry = pmu_entry_of(d->pmu);
 	struct named_event event;
 	struct pmu_list *list;
 	size_t i;
 	int err;
 
-	err = pmutab__pmu_list(d->topology, slot, PMU_EVENTS, &list, d->diag);
+	err = pmutab__pmu_list(entry, PMU_EVENTS, &list, d->diag);
 	for (i = 0; err >= 0 && i < list->count; i++) {
 		struct pmu_item *item = &list->items[i];
 		const struct pmutab_kernel_event *found;
 		int rank;
 
 		/* A table's event of the same name hides the kernel's. */
-		err = decoder_walk_tables(d, item->name);
-		if (err || item->length > PMUTAB_NAME_MAX)
+		err = decoder_walk_tables(d, item->name.at);
+		if (err || item->name.length > PMUTAB_NAME_MAX)
 			continue;
-		found = pmutab__pmu_item(d->topology, slot, PMU_EVENTS, item,
-					 &err, d->diag);
+		found = pmutab__pmu_item(entry, PMU_EVENTS, item, &err,
+					 d->diag);
 		if (!found)
 			continue;
 		named_from_kernel(found, &event);
 		rank = decoder_rank(d, &event);
 		if (rank >= 0) {
-			memcpy(d->next.name, item->name, item->length + 1);
+			memcpy(d->next.name, item->name.at,
+			       item->name.length + 1);
 			decoder_keep(d, (uint32_t)rank);
 		}
 	}
@@ -168,39 +172,39 @@ static int decoder_walk_sysfs(struct decoder *d)
 static void decoder_walk_legacy(struct decoder *d, uint32_t type,
 				uint64_t config)
 {
-	const uint64_t *words = d->code->config;
+	const uint64_t *words = d->config;
 	struct legacy_event legacy;
 	unsigned int cursor = 0;
 
+	memset(&d->next, 0, sizeof(d->next));
 	while (pmutab__legacy_next(&cursor, d->next.name, &legacy))
 		if (legacy.type == type && legacy.config == config &&
-		    !(words[1] | words[2] | words[3]))
+		    !(words[1] | words[2] | words[3] | words[4]))
 			decoder_keep(d, 0);
 	d->next.name[0] = '\0';
 }
 
 static int decoder_on_pmu(struct decoder *d)
 {
-	struct pmu_slot *slot = pmu_slot_of(d->pmu);
-	uint64_t config = d->code->config[0];
+	struct pmu_entry *entry = pmu_entry_of(d->pmu);
+	uint64_t config = d->config[0];
 	size_t i;
 	int err;
 
 	if (d->is_generic) {
-		/* The high half says which PMU is meant. */
+		/* Bits 63:32 hold the extended type: that of the PMU, or 0. */
 		if (!(config >> 32) || config >> 32 == d->pmu->type ||
 		    d->pmu->type == PMUTAB_TYPE_UNKNOWN)
-			decoder_walk_legacy(d, d->code->type, (uint32_t)config);
+			decoder_walk_legacy(d, d->type, (uint32_t)config);
 		return 0;
 	}
 	if (ascii_equal(d->pmu->name, "software"))
 		decoder_walk_legacy(d, PMUTAB_TYPE_SOFTWARE, config);
 
-	err = pmutab__pmu_list(d->topology, slot, PMU_FORMATS, &d->formats,
-			       d->diag);
+	err = pmutab__pmu_list(entry, PMU_FORMATS, &d->formats, d->diag);
 	for (i = 0; !err && i < d->formats->count; i++)
-		pmutab__pmu_item(d->topology, slot, PMU_FORMATS,
-				 &d->formats->items[i], &err, d->diag);
+		pmutab__pmu_item(entry, PMU_FORMATS, &d->formats->items[i],
+				 &err, d->diag);
 	if (!err)
 		err = decoder_walk_tables(d, NULL);
 	if (!err)
@@ -208,76 +212,92 @@ static int decoder_on_pmu(struct decoder *d)
 	if (err || !d->formats->count)
 		return err;
 	memset(&d->next, 0, sizeof(d->next));
-	pmutab__spell_all(d->formats, d->code->config, &d->next);
+	pmutab__unpack_all(d->formats, d->config, &d->next);
 	decoder_keep(d, DECODER_NAMELESS);
 	return 0;
 }
 
-/* Set @choice to the PMU whose type the code has. */
-static int decoder_choose_by_type(struct decoder *d, struct pmu_choice *choice)
+/* Select the PMUs that a code with no PMU's name is for. */
+static int decoder_select_type(struct decoder *d,
+			       struct pmu_selection *selection)
 {
-	struct pmutab_topology *topology = d->topology;
-	uint32_t i, type = d->code->type;
 	const char *name = PMU_DEFAULT_CORE;
-	char number[TEXT_NUMBER_SIZE];
-	bool means_cores = type == PMUTAB_TYPE_UNKNOWN || legacy_is_core(type);
+	int err;
 
-	for (i = 0; !means_cores && i < topology->slot_count; i++) {
-		int err = pmutab__pmu_info(topology, &topology->slots[i],
-					   &d->pmu, d->diag);
-
-		if (err)
+	if (d->is_generic ? d->config[0] >> 32 != 0
+			  : d->type != PMUTAB_TYPE_UNKNOWN) {
+		err = pmutab__pmu_of_type(d->pmus, d->type, d->config[0],
+					  &d->pmu, d->diag);
+		/* Without sysfs, it may be any core whose type is unknown. */
+		if (err && !(d->is_generic && err == PMUTAB_EMISSING))
 			return err;
-		if (d->pmu->type == type) {
+		/* Where no core has the raw type, each of them takes it. */
+		if (!err && (d->is_generic || d->pmu->type == d->type))
 			name = d->pmu->name;
-			break;
-		}
 	}
-	if (i == topology->slot_count && type != PMUTAB_TYPE_RAW) {
-		pmutab__decimal(number, type);
-		if (topology->reader)
-			return DIAG_FAIL(d->diag, PMUTAB_ENOENT,
-					 "no PMU has the type %s", number);
-		return DIAG_FAIL(
-			d->diag, PMUTAB_EMISSING,
-			"only sysfs can tell which PMU has the type %s; name the PMU instead",
-			number);
-	}
-	pmutab__pmu_choose(topology, name, choice);
+	pmutab__pmu_select(d->pmus, text_slice_of(name), selection);
 	return 0;
+}
+
+static int decoder_select_name(const struct pmutab_pmus *pmus, const char *name,
+			       struct pmu_selection *selection,
+			       struct pmutab_diag *diag)
+{
+	int found = pmutab__pmu_select(pmus, text_slice_of(name), selection);
+
+	if (!found)
+		found = pmutab__pmu_select_alias(pmus, text_slice_of(name),
+						 selection, diag);
+	if (!found)
+		return pmutab__unknown_pmu(pmus, name, diag);
+	return found < 0 ? found : 0;
+}
+
+/* Not inlined, so that its frame is not under that of a suggestion. */
+static port_noinline int decoder_run(struct pmutab_pmus *pmus,
+				     const struct pmutab_code *code,
+				     struct pmu_selection *selection,
+				     struct pmutab_decoding *out, size_t room,
+				     struct pmutab_diag *diag)
+{
+	struct decoder d = { .pmus = pmus,
+			     .type = code->type,
+			     .diag = diag,
+			     .out = out,
+			     .room = room };
+	uint32_t i;
+	int err = 0;
+
+	memcpy(d.config, code->config, sizeof(code->config));
+	d.config[PMUTAB_CONFIG_WORDS] = code->config4;
+	d.is_generic = !code->pmu && legacy_is_core(code->type);
+	if (!code->pmu)
+		err = decoder_select_type(&d, selection);
+	for (i = 0; !err && i < pmus->count; i++) {
+		if (!pmutab__pmu_selected(selection, &pmus->entries[i]))
+			continue;
+		err = pmutab__pmu_get(&pmus->entries[i], &d.pmu, diag);
+		if (!err)
+			err = decoder_on_pmu(&d);
+	}
+	if (!err && !d.count && !d.is_generic)
+		err = pmutab__pmu_need_formats(d.pmu, diag);
+	return err ? err : (int)d.count;
 }
 
 int pmutab_decode(const struct pmutab_machine *machine,
 		  const struct pmutab_code *code, struct pmutab_decoding *out,
 		  size_t room, struct pmutab_diag *diag)
 {
-	struct decoder d = {
-		.code = code, .diag = diag, .out = out, .room = room
-	};
-	struct pmu_choice choice;
-	uint32_t i;
+	struct pmu_selection selection;
 	int err = 0;
 
-	if (!machine || !machine->topology || !code || (room && !out))
+	if (!machine || !machine->pmus || !code || (room && !out))
 		return pmutab__diag_plain(diag, PMUTAB_EINVAL);
-	d.topology = machine->topology;
-	d.is_generic = !code->pmu && legacy_is_core(code->type);
-	if (!code->pmu)
-		err = decoder_choose_by_type(&d, &choice);
-	else if (!pmutab__pmu_choose(d.topology, code->pmu, &choice))
-		err = pmutab__unknown_pmu(machine, code->pmu, diag);
-
-	for (i = 0; !err && i < d.topology->slot_count; i++) {
-		struct pmu_slot *slot = &d.topology->slots[i];
-
-		if (!pmutab__pmu_chosen(d.topology, &choice, slot))
-			continue;
-		err = pmutab__pmu_info(d.topology, slot, &d.pmu, diag);
-		if (!err)
-			err = decoder_on_pmu(&d);
-	}
-	if (!err && !d.count && !d.is_generic &&
-	    pmutab__pmu_lacks_formats(d.pmu))
-		err = pmutab__unknown_formats(d.pmu, diag);
-	return err ? err : (int)d.count;
+	if (code->pmu)
+		err = decoder_select_name(machine->pmus, code->pmu, &selection,
+					  diag);
+	if (err)
+		return err;
+	return decoder_run(machine->pmus, code, &selection, out, room, diag);
 }

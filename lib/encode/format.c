@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Formats: the bits of a config word that the value of a term goes to. */
-#include "topology.h"
+/*
+ * Formats: the bits of a config word that the value of a term goes to. They need
+ * not be adjacent, so packing is a parallel bit deposit, like x86's PDEP. In the
+ * loops, "bits & -bits" is the lowest set bit and "bits &= bits - 1" clears it.
+ */
+#include "encode.h"
 
 bool pmutab__format_pack(uint64_t bits, uint64_t value, uint64_t *word)
 {
@@ -22,18 +26,13 @@ uint64_t pmutab__format_unpack(uint64_t bits, uint64_t word)
 	return value;
 }
 
-int pmutab__format_word(const char *name, size_t length)
+const char *pmutab__config_name(unsigned int word)
 {
-	const size_t stem = sizeof("config") - 1;
+	static const char names[CONFIG_WORDS][8] = {
+		"config", "config1", "config2", "config3", "config4",
+	};
 
-	if (length < stem || length > stem + 1 ||
-	    !text_is(name, stem, "config"))
-		return -1;
-	if (length == stem)
-		return 0;
-	if (name[stem] < '1' || name[stem] >= '0' + PMUTAB_CONFIG_WORDS)
-		return -1;
-	return name[stem] - '0';
+	return names[word];
 }
 
 /* These step over what they read, or stop at a fault and return its cause. */
@@ -78,15 +77,15 @@ static const char *format_read_range(const char **text, uint64_t *bits)
 
 static const char *format_read(const char **text, struct pmutab_format *format)
 {
-	const char *start = *text = text_skip_space(*text);
-	const char *end = text_word_end(start);
-	int word = pmutab__format_word(start, (size_t)(end - start));
+	struct text_slice name = text_word(*text = text_skip_space(*text));
+	uint32_t word = 0;
 	const char *cause;
 	uint64_t bits = 0;
 
-	if (word < 0)
-		return "expected config, config1, config2 or config3";
-	*text = text_skip_space(end);
+	while (!text_is(name, pmutab__config_name(word)))
+		if (++word == CONFIG_WORDS)
+			return "expected config, or config1 to config4";
+	*text = text_skip_space(name.at + name.length);
 	if (**text != ':')
 		return "expected ':' and a list of bits";
 	do {
@@ -97,7 +96,7 @@ static const char *format_read(const char **text, struct pmutab_format *format)
 	} while (**text == ',');
 	if (**text)
 		return "expected ',' or the end of the list of bits";
-	format->word = (uint32_t)word;
+	format->word = word;
 	format->reserved = 0;
 	format->bits = bits;
 	return NULL;

@@ -1,9 +1,48 @@
 // SPDX-License-Identifier: MIT
-/* Parse lists of events, groups, terms and modifiers. */
-#include "grammar.h"
+/*
+ * A recursive-descent parser for lists of events. Nothing here knows a machine.
+ *
+ *	list   = (group | event) {"," (group | event)}
+ *	group  = [word] "{" event {"," event} "}" [[":"] modifiers]
+ *	event  = head [":" [modifiers]]
+ *	       | head "/" [term {"," term}] "/" [[":"] modifiers]
+ *	head   = word | number ":" number
+ *	term   = word ["=" (value | quoted)]
+ *
+ * It builds no tree. An event's terms are checked here, and whoever needs them
+ * reads them again with pmutab__grammar_next_term().
+ */
+#include "encode.h"
 
 /* In the order of the bits of enum pmutab_modifier. */
-static const char grammar_letters[] = "ukhGHIPSDeWbR";
+static const char grammar_letters[] = "ukhGHIPSDeWbRX";
+
+static const char grammar_common_terms[TERM_CONFIG][23] = {
+	[TERM_PERIOD] = "period",
+	[TERM_FREQ] = "freq",
+	[TERM_NAME] = "name",
+	[TERM_METRIC_ID] = "metric-id",
+	[TERM_CPU] = "cpu",
+	[TERM_PERCORE] = "percore",
+	[TERM_LEGACY_HARDWARE] = "legacy-hardware-config",
+	[TERM_LEGACY_CACHE] = "legacy-cache-config",
+};
+
+const char *pmutab__common_term_name(enum common_term term)
+{
+	return term < TERM_CONFIG ? grammar_common_terms[term]
+				  : pmutab__config_name(term - TERM_CONFIG);
+}
+
+enum common_term pmutab__common_term(struct text_slice name)
+{
+	enum common_term term = TERM_PERIOD;
+
+	while (term < COMMON_TERMS &&
+	       !text_is(name, pmutab__common_term_name(term)))
+		term++;
+	return term;
+}
 
 /* In @cause, %w is the word at @at. */
 static int grammar_fail(struct grammar *g, const char *at, const char *cause)
@@ -20,18 +59,16 @@ static int grammar_expected(struct grammar *g, const char *what)
 	return pmutab__diag_blame(g->diag, PMUTAB_ESYNTAX, g->text, g->at);
 }
 
-/* Step over a name, and give its length. */
-static int grammar_name(struct grammar *g, const char *what, size_t *length)
+static int grammar_name(struct grammar *g, const char *what,
+			struct text_slice *name)
 {
-	const char *start = g->at;
-
-	g->at = text_word_end(start);
-	*length = (size_t)(g->at - start);
-	if (!*length)
+	*name = text_word(g->at);
+	g->at += name->length;
+	if (!name->length)
 		return grammar_expected(g, what);
-	if (*length <= PMUTAB_NAME_MAX)
+	if (name->length <= PMUTAB_NAME_MAX)
 		return 0;
-	grammar_fail(g, start, "a name has at most 255 bytes");
+	grammar_fail(g, name->at, "a name has at most 255 bytes");
 	return PMUTAB_ELIMIT;
 }
 
@@ -40,21 +77,21 @@ static int grammar_value(struct grammar *g, struct grammar_term *term)
 	const char *p = g->at;
 
 	if (*p == '\'' || *p == '"') {
-		term->value = ++p;
+		term->value.at = ++p;
 		for (; *p != *g->at; p++)
 			if (!*p)
 				return grammar_fail(
 					g, g->at, "this quote is never closed");
 		g->at = p + 1;
 	} else {
-		term->value = p;
+		term->value.at = p;
 		while (text_is_word(*p) || *p == ':')
 			p++;
 		g->at = p;
 	}
-	term->value_length = (size_t)(p - term->value);
-	if (!term->value_length)
-		return grammar_fail(g, term->name,
+	term->value.length = (size_t)(p - term->value.at);
+	if (!term->value.length)
+		return grammar_fail(g, term->name.at,
 				    "term '%w' has no value behind its '='");
 	return 0;
 }
@@ -63,10 +100,9 @@ int pmutab__grammar_term(struct grammar *g, struct grammar_term *term)
 {
 	int err;
 
-	term->name = g->at;
-	term->value = NULL;
-	term->value_length = 0;
-	err = grammar_name(g, "a term", &term->name_length);
+	term->value.at = NULL;
+	term->value.length = 0;
+	err = grammar_name(g, "a term", &term->name);
 	if (err)
 		return err;
 	g->at = text_skip_space(g->at);
@@ -83,6 +119,34 @@ int pmutab__grammar_term(struct grammar *g, struct grammar_term *term)
 		return grammar_expected(g, "',' or a closing '/'");
 	g->at = text_skip_space(g->at + 1);
 	return grammar_terms_end(g->at) ? grammar_expected(g, "a term") : 0;
+}
+
+bool pmutab__grammar_next_term(const char **cursor, struct grammar_term *term)
+{
+	struct grammar g = { *cursor, *cursor, NULL };
+
+	if (!g.at || grammar_terms_end(g.at) || pmutab__grammar_term(&g, term))
+		return false;
+	*cursor = g.at;
+	return true;
+}
+
+const char *pmutab__grammar_event_name(const struct grammar_term *term)
+{
+	const char *value = term->value.at, *p = value;
+
+	if (!value)
+		return pmutab__common_term(term->name) == COMMON_TERMS
+			       ? term->name.at
+			       : NULL;
+	if (!ascii_is_alpha(*value) || !text_is(term->name, "event") ||
+	    text_word(value).length != term->value.length ||
+	    term->value.length > PMUTAB_NAME_MAX)
+		return NULL;
+	/* "event=c0" is a number that lacks its 0x, and gets that error. */
+	while (ascii_hex(*p) >= 0)
+		p++;
+	return p < value + term->value.length ? value : NULL;
 }
 
 static int grammar_fail_modifier(struct grammar *g, const char *cause)
@@ -113,7 +177,7 @@ static int grammar_modifier(struct grammar *g, bool of_group,
 	if (!*known)
 		return grammar_fail_modifier(
 			g,
-			"unknown modifier '%s'; the modifiers are u k h G H I p P S D e W b R");
+			"unknown modifier '%s'; the modifiers are u k h G H I p P S D e W b R X");
 	if (mods->bits & bit)
 		return grammar_fail_modifier(g, "modifier '%s' is given twice");
 	if (bit == PMUTAB_MOD_WEAK && !of_group)
@@ -123,7 +187,6 @@ static int grammar_modifier(struct grammar *g, bool of_group,
 	return 0;
 }
 
-/* A word can stand here without a colon only behind a slash or a brace. */
 static int grammar_modifiers(struct grammar *g, bool of_group,
 			     struct grammar_modifiers *mods)
 {
@@ -131,8 +194,6 @@ static int grammar_modifiers(struct grammar *g, bool of_group,
 
 	mods->bits = 0;
 	mods->precise = 0;
-	if (*g->at == ':' && !text_is_word(*++g->at))
-		return grammar_expected(g, "a modifier such as u or k");
 	for (; !err && text_is_word(*g->at); g->at++)
 		err = grammar_modifier(g, of_group, mods);
 	return err;
@@ -157,14 +218,13 @@ static int grammar_terms(struct grammar *g, struct grammar_event *event)
 }
 
 /* Whether the colon behind a name is that of sched:sched_switch or mem:0x10. */
-static bool grammar_is_probe(const char *name, const char *colon)
+static bool grammar_is_probe(struct text_slice name)
 {
-	const char *p;
+	const char *colon = name.at + name.length, *p;
 
 	if (*colon != ':')
 		return false;
-	if (text_is(name, (size_t)(colon - name), "mem") &&
-	    ascii_is_digit(colon[1]))
+	if (text_is(name, "mem") && ascii_is_digit(colon[1]))
 		return true;
 	for (p = colon + 1; text_is_word(*p); p++)
 		if (*p == '_' || *p == '*')
@@ -174,19 +234,28 @@ static bool grammar_is_probe(const char *name, const char *colon)
 
 int pmutab__grammar_event(struct grammar *g, struct grammar_event *event)
 {
-	int err;
+	int err = grammar_name(g, "an event", &event->head);
 
-	event->start = g->at;
+	if (err)
+		return err;
+	event->config = NULL;
 	event->terms = NULL;
-	err = grammar_name(g, "an event", &event->head_length);
-	if (!err && grammar_is_probe(event->start, g->at))
-		err = grammar_fail(
-			g, event->start,
+	if (grammar_is_probe(event->head))
+		return grammar_fail(
+			g, event->head.at,
 			"tracepoints and breakpoints are not supported");
-	if (!err && *g->at == '/')
+	if (ascii_is_digit(*event->head.at) && *g->at == ':' &&
+	    ascii_is_digit(g->at[1])) {
+		event->config = g->at + 1;
+		g->at = text_word_end(event->config);
+	}
+	if (*g->at == '/')
 		err = grammar_terms(g, event);
-	if (!err)
-		err = grammar_modifiers(g, false, &event->modifiers);
+	if (err)
+		return err;
+	g->at += *g->at == ':';
+	event->letters = g->at;
+	err = grammar_modifiers(g, false, &event->modifiers);
 	if (err)
 		return err;
 	event->end = g->at;
@@ -215,7 +284,8 @@ int pmutab__grammar_group(struct grammar *g,
 		return grammar_fail(g, brace, "this '{' is never closed");
 	if (*g->at != '}')
 		return grammar_expected(g, "',' or a closing '}'");
-	g->at++;
+	if (*++g->at == ':' && !text_is_word(*++g->at))
+		return grammar_expected(g, "a modifier such as u or k");
 	err = grammar_modifiers(g, true, modifiers);
 	if (!err)
 		g->at = text_skip_space(g->at);

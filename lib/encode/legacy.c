@@ -3,11 +3,12 @@
  * The names of the generic events. The common table describes most of them,
  * but they must work with an image that lacks it.
  */
-#include "legacy.h"
+#include "encode.h"
 
 #define LEGACY_CPU_CLOCK 0
 #define LEGACY_TASK_CLOCK 1
 
+/* Of the synonyms of an event, the canonical one comes first. */
 static const struct legacy_name {
 	char name[24];
 	uint8_t type;
@@ -99,7 +100,7 @@ static const struct legacy_word {
 	{ "miss", LEGACY_RESULT, 1 },
 };
 
-/* The word that *@text has up to a hyphen or its end, stepped over; or NULL. */
+/* Step over a word of the list above that a hyphen or the end follows. */
 static const struct legacy_word *legacy_read_word(const char **text)
 {
 	const struct legacy_word *word;
@@ -147,7 +148,7 @@ bool pmutab__legacy_find(const char *name, struct legacy_event *event)
 	const char *p;
 	size_t i;
 
-	/* Nearly every name of a vendor's ends the search here. */
+	/* A fast way out: most names of a table have a dot or an underscore. */
 	for (p = name; *p; p++)
 		if (*p == '.' || (*p == '_' && ascii_fold_compare(p, "_time")))
 			return false;
@@ -161,13 +162,6 @@ bool pmutab__legacy_find(const char *name, struct legacy_event *event)
 	return legacy_find_cache(name, event);
 }
 
-static char *legacy_put(char *end, const char *text)
-{
-	while ((*end = *text++))
-		end++;
-	return end;
-}
-
 static const struct legacy_word *legacy_word_of(enum legacy_part part,
 						unsigned int value)
 {
@@ -178,18 +172,39 @@ static const struct legacy_word *legacy_word_of(enum legacy_part part,
 	return word;
 }
 
-/* "LLC-loads" and "LLC-load-misses": the plural is the second spelling. */
+/*
+ * Write "LLC-loads" or "LLC-load-misses". In legacy_words[], an operation's
+ * plural follows its singular.
+ */
 static void legacy_name_cache(uint32_t config, char *name)
 {
 	const struct legacy_word *operation =
 		legacy_word_of(LEGACY_OPERATION, config >> 8 & 0xff);
+	struct sink sink = { name, LEGACY_NAME_SIZE, 0 };
 	bool misses = config >> 16;
 
-	name = legacy_put(name,
-			  legacy_word_of(LEGACY_CACHE, config & 0xff)->name);
-	name = legacy_put(name, "-");
-	name = legacy_put(name, operation[!misses].name);
-	legacy_put(name, misses ? "-misses" : "");
+	pmutab__put_text(&sink,
+			 legacy_word_of(LEGACY_CACHE, config & 0xff)->name);
+	pmutab__put_text(&sink, "-");
+	pmutab__put_text(&sink, operation[!misses].name);
+	pmutab__put_text(&sink, misses ? "-misses" : "");
+	pmutab__put(&sink, "", 1);
+}
+
+const char *pmutab__legacy_canonical(const char *name,
+				     char buf[LEGACY_NAME_SIZE])
+{
+	struct legacy_event event;
+	size_t i;
+
+	if (!pmutab__legacy_find(name, &event))
+		return name;
+	for (i = 0; i < ARRAY_SIZE(legacy_names); i++)
+		if (legacy_names[i].type == event.type &&
+		    legacy_names[i].config == event.config)
+			return legacy_names[i].name;
+	legacy_name_cache(event.config, buf);
+	return buf;
 }
 
 bool pmutab__legacy_next(unsigned int *cursor, char name[LEGACY_NAME_SIZE],
@@ -198,7 +213,7 @@ bool pmutab__legacy_next(unsigned int *cursor, char name[LEGACY_NAME_SIZE],
 	if (*cursor < ARRAY_SIZE(legacy_names)) {
 		const struct legacy_name *known = &legacy_names[(*cursor)++];
 
-		legacy_put(name, known->name);
+		memcpy(name, known->name, sizeof(known->name));
 		event->type = known->type;
 		event->config = known->config;
 		return true;

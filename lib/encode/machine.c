@@ -1,22 +1,26 @@
 // SPDX-License-Identifier: MIT
-/* A machine that is known from its table alone, built in the caller's buffer. */
-#include "topology.h"
+/*
+ * A machine that is known from its table alone. It has a PMU for each that the
+ * table has events for, with the table's records of formats. All of it is
+ * bump-allocated from the caller's buffer, so nothing is ever freed.
+ */
+#include "encode.h"
 
 #define MACHINE_ALIGN 8
 /* Those of every machine: a core if the table has none, software and tool. */
 #define MACHINE_EXTRA_PMUS 3
 
 struct machine_builder {
-	struct pmutab_topology *topology;
+	struct pmutab_pmus *pmus;
 	const struct pmutab_table *table; /* NULL for the common table */
-	struct pmu_list *nothing;
-	char *spare;
+	struct pmu_list *empty_list; /* shared by every folder with no items */
+	char *spare; /* the part of the buffer that is not yet allocated */
 	size_t spare_size;
 };
 
 /* Zeroed room for @head bytes and then @count items, or NULL. */
-static void *machine_take(struct machine_builder *b, size_t head, size_t count,
-			  size_t size)
+static void *machine_alloc(struct machine_builder *b, size_t head, size_t count,
+			   size_t size)
 {
 	size_t gap = -(uintptr_t)b->spare % MACHINE_ALIGN;
 	char *start;
@@ -50,8 +54,8 @@ static int machine_read(struct machine_builder *b,
 	return 0;
 }
 
-static int machine_add_format(struct machine_builder *b, struct pmu_info *info,
-			      struct pmu_list *list,
+static int machine_add_format(struct machine_builder *b,
+			      struct pmu_handle *handle, struct pmu_list *list,
 			      const struct pmutab_record *rec)
 {
 	struct pmutab_format format, *kept;
@@ -69,13 +73,13 @@ static int machine_add_format(struct machine_builder *b, struct pmu_info *info,
 	if (err)
 		return err;
 	if (is_name) {
-		info->pmu.name = info->slot->name = text;
+		handle->pmu.name = handle->entry->name = text;
 		return 0;
 	}
 	if (ascii_equal(format.name, PMU_TYPE_RECORD)) {
 		if (pmutab__number_read(&text, false, &type) || type >> 32)
 			return PMUTAB_ECORRUPT;
-		info->pmu.type = (uint32_t)type;
+		handle->pmu.type = (uint32_t)type;
 		return 0;
 	}
 	/* A later release may say more of a PMU in records of this kind. */
@@ -84,21 +88,21 @@ static int machine_add_format(struct machine_builder *b, struct pmu_info *info,
 
 	if (pmutab_format_parse(text, &format, NULL))
 		return PMUTAB_ECORRUPT;
-	kept = machine_take(b, sizeof(*kept), 0, 0);
+	kept = machine_alloc(b, sizeof(*kept), 0, 0);
 	if (!kept)
 		return PMUTAB_EBUFFER;
 	*kept = format;
 	item = &list->items[list->count++];
-	item->name = format.name;
-	item->length = ascii_length(format.name);
+	item->name = text_slice_of(format.name);
 	item->value.address = (uintptr_t)kept;
 	return 0;
 }
 
-static int machine_add_formats(struct machine_builder *b, struct pmu_info *info)
+static int machine_add_formats(struct machine_builder *b,
+			       struct pmu_handle *handle)
 {
-	const char *alias = info->slot->alias;
-	int count = pmutab_table_count(b->table, PMUTAB_FORMAT, alias);
+	const char *name = handle->entry->table_name;
+	int count = pmutab_table_count(b->table, PMUTAB_FORMAT, name);
 	struct pmutab_record rec;
 	struct pmu_list *list;
 	struct pmutab_iter it;
@@ -106,15 +110,15 @@ static int machine_add_formats(struct machine_builder *b, struct pmu_info *info)
 
 	if (count <= 0)
 		return count;
-	list = machine_take(b, sizeof(*list), (size_t)count,
-			    sizeof(list->items[0]));
+	list = machine_alloc(b, sizeof(*list), (size_t)count,
+			     sizeof(list->items[0]));
 	if (!list)
 		return PMUTAB_EBUFFER;
-	info->slot->lists[PMU_FORMATS].address = (uintptr_t)list;
-	pmutab_for_each(&it, &rec, b->table, PMUTAB_FORMAT, alias) {
+	handle->entry->lists[PMU_FORMATS].address = (uintptr_t)list;
+	pmutab_for_each(&it, &rec, b->table, PMUTAB_FORMAT, name) {
 		if (!count--)
 			return PMUTAB_ECORRUPT;
-		err = machine_add_format(b, info, list, &rec);
+		err = machine_add_format(b, handle, list, &rec);
 		if (err)
 			return err;
 	}
@@ -123,11 +127,7 @@ static int machine_add_formats(struct machine_builder *b, struct pmu_info *info)
 
 static uint32_t machine_flags_of(const char *name)
 {
-	const char *bare = text_after(name, PMU_UNCORE_PREFIX);
-	const char *rest = text_after(bare ? bare : name, "cpu");
-
-	if (ascii_equal(name, PMU_DEFAULT_CORE) ||
-	    ascii_equal(name, "cpum_cf") || (rest && (!*rest || *rest == '_')))
+	if (pmutab__pmu_is_core(name))
 		return PMUTAB_PMU_CORE;
 	if (ascii_equal(name, "software"))
 		return PMUTAB_PMU_SOFTWARE;
@@ -136,24 +136,25 @@ static uint32_t machine_flags_of(const char *name)
 
 static int machine_add_pmu(struct machine_builder *b, const char *name)
 {
-	struct pmutab_topology *topology = b->topology;
-	struct pmu_slot *slot = &topology->slots[topology->slot_count++];
-	struct pmu_info *info = machine_take(b, sizeof(*info), 0, 0);
+	struct pmutab_pmus *pmus = b->pmus;
+	struct pmu_entry *entry = &pmus->entries[pmus->count++];
+	struct pmu_handle *handle = machine_alloc(b, sizeof(*handle), 0, 0);
 
-	if (!info)
+	if (!handle)
 		return PMUTAB_EBUFFER;
-	info->slot = slot;
-	info->pmu.name = slot->name = slot->alias = name;
-	info->pmu.table = slot->table = b->table;
-	info->pmu.flags = machine_flags_of(name);
-	info->pmu.type = info->pmu.flags & PMUTAB_PMU_SOFTWARE
-				 ? PMUTAB_TYPE_SOFTWARE
-				 : PMUTAB_TYPE_UNKNOWN;
-	slot->is_core = info->pmu.flags & PMUTAB_PMU_CORE;
-	slot->info.address = (uintptr_t)info;
-	slot->lists[PMU_FORMATS].address = (uintptr_t)b->nothing;
-	slot->lists[PMU_EVENTS].address = (uintptr_t)b->nothing;
-	return b->table ? machine_add_formats(b, info) : 0;
+	entry->owner = pmus;
+	handle->entry = entry;
+	handle->pmu.name = entry->name = entry->table_name = name;
+	handle->pmu.table = entry->table = b->table;
+	handle->pmu.flags = machine_flags_of(name);
+	handle->pmu.type = handle->pmu.flags & PMUTAB_PMU_SOFTWARE
+				   ? PMUTAB_TYPE_SOFTWARE
+				   : PMUTAB_TYPE_UNKNOWN;
+	entry->is_core = handle->pmu.flags & PMUTAB_PMU_CORE;
+	entry->handle.address = (uintptr_t)handle;
+	entry->lists[PMU_FORMATS].address = (uintptr_t)b->empty_list;
+	entry->lists[PMU_EVENTS].address = (uintptr_t)b->empty_list;
+	return b->table ? machine_add_formats(b, handle) : 0;
 }
 
 /* How many PMUs have events in the table. */
@@ -162,14 +163,13 @@ static int machine_count_pmus(const struct pmutab_table *table)
 	const char *name;
 	int count = 0, err = 0;
 
-	while (table && count <= TOPOLOGY_PMUS_MAX - MACHINE_EXTRA_PMUS &&
+	while (table && count <= PMUS_MAX - MACHINE_EXTRA_PMUS &&
 	       (err = pmutab_table_pmu(table, PMUTAB_EVENT, (unsigned int)count,
 				       &name)) >= 0)
 		count++;
 	if (err < 0 && err != PMUTAB_ENOENT)
 		return err;
-	return count > TOPOLOGY_PMUS_MAX - MACHINE_EXTRA_PMUS ? PMUTAB_ELIMIT
-							      : count;
+	return count > PMUS_MAX - MACHINE_EXTRA_PMUS ? PMUTAB_ELIMIT : count;
 }
 
 /* Add those of the table's @count PMUs whose flags are @flags. */
@@ -191,29 +191,29 @@ static int machine_add_kind(struct machine_builder *b, int count,
 static int machine_build(struct machine_builder *b)
 {
 	int count = machine_count_pmus(b->table);
-	struct pmutab_topology *topology;
+	struct pmutab_pmus *pmus;
 	int err;
 
 	if (count < 0)
 		return count;
-	b->topology = topology = machine_take(b, sizeof(*topology), 0, 0);
-	b->nothing = machine_take(b, sizeof(*b->nothing), 0, 0);
-	if (!topology || !b->nothing)
+	b->pmus = pmus = machine_alloc(b, sizeof(*pmus), 0, 0);
+	b->empty_list = machine_alloc(b, sizeof(*b->empty_list), 0, 0);
+	if (!pmus || !b->empty_list)
 		return PMUTAB_EBUFFER;
-	topology->tables = machine_take(b, sizeof(*b->table), 0, 0);
-	topology->slots = machine_take(b, 0, (size_t)count + MACHINE_EXTRA_PMUS,
-				       sizeof(topology->slots[0]));
-	if (!topology->tables || !topology->slots)
+	pmus->tables = machine_alloc(b, sizeof(*b->table), 0, 0);
+	pmus->entries = machine_alloc(b, 0, (size_t)count + MACHINE_EXTRA_PMUS,
+				      sizeof(pmus->entries[0]));
+	if (!pmus->tables || !pmus->entries)
 		return PMUTAB_EBUFFER;
 	if (b->table) {
-		topology->tables[topology->table_count++] = *b->table;
-		b->table = topology->tables;
+		pmus->tables[pmus->table_count++] = *b->table;
+		b->table = pmus->tables;
 	}
 
 	err = machine_add_kind(b, count, PMUTAB_PMU_CORE);
-	if (!err && !topology->slot_count)
+	if (!err && !pmus->count)
 		err = machine_add_pmu(b, PMU_DEFAULT_CORE);
-	topology->core_count = topology->slot_count;
+	pmus->core_count = pmus->count;
 	if (!err)
 		err = machine_add_kind(b, count, PMUTAB_PMU_UNCORE);
 	if (!err)
@@ -221,7 +221,7 @@ static int machine_build(struct machine_builder *b)
 	return err ? err : machine_add_pmu(b, "tool");
 }
 
-int pmutab__machine_build(struct pmutab_topology **topology,
+int pmutab__machine_build(struct pmutab_pmus **pmus,
 			  const struct pmutab_table *table, void *buf,
 			  size_t size)
 {
@@ -231,7 +231,7 @@ int pmutab__machine_build(struct pmutab_topology **topology,
 	if (table && !(table->flags & PMUTAB_TABLE_COMMON))
 		b.table = table;
 	err = machine_build(&b);
-	*topology = err ? NULL : b.topology;
+	*pmus = err ? NULL : b.pmus;
 	return err;
 }
 
@@ -246,7 +246,7 @@ int pmutab_machine_init(struct pmutab_machine *machine,
 	if (!machine || !table || !table->pt || !buf)
 		return pmutab__diag_plain(diag, PMUTAB_EINVAL);
 	machine->pt = table->pt;
-	err = pmutab__machine_build(&machine->topology, table, buf, size);
+	err = pmutab__machine_build(&machine->pmus, table, buf, size);
 	if (err)
 		return DIAG_FAIL(diag, err, "the PMUs of table %s: %s",
 				 table->name, pmutab_strerror(err));

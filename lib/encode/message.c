@@ -1,70 +1,64 @@
 // SPDX-License-Identifier: MIT
 /* The text of a struct pmutab_diag. */
-#include "text.h"
+#include "encode.h"
 
 /* A longer string loses its middle, so that the cause behind it still fits. */
 #define MESSAGE_PART_MAX 160
 
-static void message_put(struct pmutab_diag *diag, const char *text,
-			size_t length)
-{
-	size_t at = ascii_length(diag->message);
-
-	for (; length && at < sizeof(diag->message) - 1; length--, text++) {
-		bool control = (uint8_t)*text < ' ' || *text == 0x7f;
-
-		diag->message[at++] = control ? '?' : *text;
-	}
-	diag->message[at] = '\0';
-}
-
-static void message_put_part(struct pmutab_diag *diag, const char *text,
-			     size_t length)
+static void message_put(struct sink *sink, const char *text, size_t length)
 {
 	const size_t half = MESSAGE_PART_MAX / 2;
 
 	if (length > MESSAGE_PART_MAX) {
-		message_put(diag, text, half);
-		message_put(diag, "...", 3);
+		pmutab__put(sink, text, half);
+		pmutab__put_text(sink, "...");
 		text += length - half;
 		length = half;
 	}
-	message_put(diag, text, length);
+	pmutab__put(sink, text, length);
 }
 
 /* The word at @text, or its first byte when that is not part of one. */
 static size_t message_word_length(const char *text)
 {
-	size_t length = (size_t)(text_word_end(text) - text);
+	size_t length = text_word(text).length;
 
 	return length ? length : *text != '\0';
 }
 
-void pmutab__diag_add(struct pmutab_diag *diag, const char *format,
+void pmutab__diag_add(struct pmutab_diag *diag, const char *pattern,
 		      const char *const *args)
 {
-	while (diag && *format) {
-		size_t length = 0;
+	struct sink sink;
+	size_t i;
 
-		while (format[length] && format[length] != '%')
-			length++;
-		message_put(diag, format, length);
-		format += length;
-		if (!*format)
-			break;
-		length = format[1] == 'w' ? message_word_length(*args)
-					  : ascii_length(*args);
-		message_put_part(diag, *args++, length);
-		format += 2;
+	if (!diag)
+		return;
+	i = ascii_length(diag->message);
+	sink = (struct sink){ diag->message, sizeof(diag->message) - 1, i };
+	for (; *pattern; pattern++) {
+		if (*pattern != '%') {
+			pmutab__put(&sink, pattern, 1);
+			continue;
+		}
+		message_put(&sink, *args,
+			    *++pattern == 'w' ? message_word_length(*args)
+					      : ascii_length(*args));
+		args++;
 	}
+	/* Control characters of the input must not reach a terminal. */
+	for (; i < sink.length && i < sink.size; i++)
+		if ((uint8_t)sink.buf[i] < ' ' || sink.buf[i] == 0x7f)
+			sink.buf[i] = '?';
+	sink.buf[i] = '\0';
 }
 
-int pmutab__diag_set(struct pmutab_diag *diag, int err, const char *format,
+int pmutab__diag_set(struct pmutab_diag *diag, int err, const char *pattern,
 		     const char *const *args)
 {
 	if (diag)
 		memset(diag, 0, sizeof(*diag));
-	pmutab__diag_add(diag, format, args);
+	pmutab__diag_add(diag, pattern, args);
 	return err;
 }
 

@@ -1,85 +1,94 @@
 // SPDX-License-Identifier: MIT
 /* The parts of a PMU, each read when it is first needed. */
-#include "topology.h"
+#include "encode.h"
 
-int pmutab__pmu_info(struct pmutab_topology *topology, struct pmu_slot *slot,
-		     const struct pmutab_pmu **pmu, struct pmutab_diag *diag)
+int pmutab__pmu_get(struct pmu_entry *entry, const struct pmutab_pmu **pmu,
+		    struct pmutab_diag *diag)
+{
+	const struct pmu_handle *handle;
+
+	while (!(handle = lazy_get(&entry->handle))) {
+		int err = entry->owner->reader->handle(entry, diag);
+
+		if (err) {
+			*pmu = NULL;
+			return err;
+		}
+	}
+	*pmu = &handle->pmu;
+	return 0;
+}
+
+int pmutab__pmu_list(struct pmu_entry *entry, enum pmu_folder folder,
+		     struct pmu_list **list, struct pmutab_diag *diag)
 {
 	int err = 0;
 
-	while (!err && !(*pmu = lazy_get(&slot->info)))
-		err = topology->reader->info(topology, slot, diag);
+	while (!err && !(*list = lazy_get(&entry->lists[folder])))
+		err = entry->owner->reader->list(entry, folder, diag);
 	return err;
 }
 
-int pmutab__pmu_list(struct pmutab_topology *topology, struct pmu_slot *slot,
-		     enum pmu_folder folder, struct pmu_list **list,
-		     struct pmutab_diag *diag)
-{
-	int err = 0;
-
-	while (!err && !(*list = lazy_get(&slot->lists[folder])))
-		err = topology->reader->list(topology, slot, folder, diag);
-	return err;
-}
-
-const void *pmutab__pmu_item(struct pmutab_topology *topology,
-			     struct pmu_slot *slot, enum pmu_folder folder,
+const void *pmutab__pmu_item(struct pmu_entry *entry, enum pmu_folder folder,
 			     struct pmu_item *item, int *err,
 			     struct pmutab_diag *diag)
 {
 	*err = 0;
 	if (!lazy_get(&item->value))
-		*err = topology->reader->item(topology, slot, folder, item,
-					      diag);
+		*err = entry->owner->reader->item(entry, folder, item, diag);
 	return *err ? NULL : lazy_get(&item->value);
 }
 
-int pmutab__pmu_format(struct pmutab_topology *topology, struct pmu_slot *slot,
-		       const char *name, size_t length,
+int pmutab__pmu_format(struct pmu_entry *entry, struct text_slice name,
 		       const struct pmutab_format **format,
 		       struct pmutab_diag *diag)
 {
 	struct pmu_list *list;
-	int err = pmutab__pmu_list(topology, slot, PMU_FORMATS, &list, diag);
+	int err = pmutab__pmu_list(entry, PMU_FORMATS, &list, diag);
 	size_t i;
 
 	*format = NULL;
 	for (i = 0; !err && i < list->count; i++) {
 		struct pmu_item *item = &list->items[i];
 
-		if (item->length == length &&
-		    text_is(name, length, item->name)) {
-			*format = pmutab__pmu_item(topology, slot, PMU_FORMATS,
-						   item, &err, diag);
+		if (item->name.length == name.length &&
+		    text_is(name, item->name.at)) {
+			*format = pmutab__pmu_item(entry, PMU_FORMATS, item,
+						   &err, diag);
 			break;
 		}
 	}
 	return err;
 }
 
-bool pmutab__pmu_lacks_formats(const struct pmutab_pmu *pmu)
+int pmutab__pmu_need_formats(const struct pmutab_pmu *pmu,
+			     struct pmutab_diag *diag)
 {
 	const struct pmu_list *list =
-		lazy_get(&pmu_slot_of(pmu)->lists[PMU_FORMATS]);
+		lazy_get(&pmu_entry_of(pmu)->lists[PMU_FORMATS]);
 
-	return !pmu->path && !list->count &&
-	       !(pmu->flags & (PMUTAB_PMU_SOFTWARE | PMUTAB_PMU_TOOL));
+	if (pmu->path || list->count ||
+	    pmu->flags & (PMUTAB_PMU_SOFTWARE | PMUTAB_PMU_TOOL))
+		return 0;
+	return DIAG_FAIL(
+		diag, PMUTAB_EMISSING,
+		"only sysfs can tell where the terms of PMU %s go: the image has no formats for it",
+		pmu->name);
 }
 
 int pmutab_pmu_at(const struct pmutab_machine *machine, unsigned int index,
 		  const struct pmutab_pmu **pmu, struct pmutab_diag *diag)
 {
-	struct pmutab_topology *topology = machine ? machine->topology : NULL;
+	struct pmutab_pmus *pmus = machine ? machine->pmus : NULL;
 
-	if (!topology || !pmu)
+	if (!pmus || !pmu)
 		return pmutab__diag_plain(diag, PMUTAB_EINVAL);
-	if (index >= topology->slot_count)
+	if (index >= pmus->count)
 		return pmutab__diag_plain(diag, PMUTAB_ENOENT);
-	return pmutab__pmu_info(topology, &topology->slots[index], pmu, diag);
+	return pmutab__pmu_get(&pmus->entries[index], pmu, diag);
 }
 
-/* As pmutab__pmu_item(), for the caller's arguments. */
+/* As pmutab__pmu_item(), by an index; it checks the public arguments. */
 static const void *pmu_item_at(const struct pmutab_machine *machine,
 			       const struct pmutab_pmu *pmu,
 			       enum pmu_folder folder, unsigned int index,
@@ -87,20 +96,19 @@ static const void *pmu_item_at(const struct pmutab_machine *machine,
 {
 	struct pmu_list *list;
 
-	if (!machine || !machine->topology || !pmu) {
+	if (!machine || !machine->pmus || !pmu) {
 		*err = pmutab__diag_plain(diag, PMUTAB_EINVAL);
 		return NULL;
 	}
-	*err = pmutab__pmu_list(machine->topology, pmu_slot_of(pmu), folder,
-				&list, diag);
+	*err = pmutab__pmu_list(pmu_entry_of(pmu), folder, &list, diag);
 	if (*err)
 		return NULL;
 	if (index >= list->count) {
 		*err = pmutab__diag_plain(diag, PMUTAB_ENOENT);
 		return NULL;
 	}
-	return pmutab__pmu_item(machine->topology, pmu_slot_of(pmu), folder,
-				&list->items[index], err, diag);
+	return pmutab__pmu_item(pmu_entry_of(pmu), folder, &list->items[index],
+				err, diag);
 }
 
 int pmutab_pmu_format(const struct pmutab_machine *machine,

@@ -1,87 +1,23 @@
 // SPDX-License-Identifier: MIT
-/* Which PMUs of a machine are meant by a name in a table or in an event. */
-#include "topology.h"
+/* Which PMUs of a machine a record, a typed name or a type number stands for. */
+#include "encode.h"
 
-/* How a name of the user's compares with a PMU's. The closest ones win. */
-enum pmuname_closeness {
-	PMUNAME_OTHER,
-	PMUNAME_ONLY_CORE, /* "cpu", where the core has another name */
-	PMUNAME_FAMILY, /* "imc" or "imc_*" for uncore_imc_0 */
-	PMUNAME_SHORT, /* "imc_0" for uncore_imc_0 */
-	PMUNAME_EQUAL,
-};
-
-/* Step over a decimal number or three or more hex digits; NULL for neither. */
-static const char *pmuname_skip_number(const char *text)
+/* Whether records for @name are for this very PMU, and not for its family. */
+static bool pmuname_is_own(const struct pmu_entry *entry, const char *name)
 {
-	const char *decimal = text, *hex = text;
-
-	while (ascii_is_digit(*decimal))
-		decimal++;
-	while (ascii_hex(*hex) >= 0)
-		hex++;
-	if (hex - text >= 3)
-		return hex;
-	return decimal == text ? NULL : decimal;
+	if (ascii_equal(name,
+			pmu_in_sysfs(entry) ? entry->name : entry->table_name))
+		return true;
+	/* A table has "uncore_" before a kind of core that is new to perf. */
+	return entry->is_core &&
+	       (ascii_equal(name, PMU_DEFAULT_CORE) ||
+		ascii_equal(pmutab__pmu_short_name(name), entry->name));
 }
 
-static bool pmuname_ends_in_number(const char *name)
+bool pmutab__pmu_name_fits(const struct pmu_entry *entry, const char *name)
 {
-	size_t all = ascii_length(name), length = all;
-
-	while (length && ascii_is_digit(name[length - 1]))
-		length--;
-	return length && length < all && name[length - 1] == '_';
-}
-
-/*
- * Whether @real is a box of @family: "uncore_imc_10" of "uncore_imc", and
- * "hisi_sccl1_ddrc2" or "hisi_sccl1_ddrc2_0" of "hisi_sccl,ddrc".
- */
-static bool pmuname_is_box(const char *real, const char *family)
-{
-	bool has_parts = false;
-	const char *p;
-
-	for (p = family; *p; p++, real++) {
-		if (*p == ',') {
-			has_parts = true;
-			real = pmuname_skip_number(real);
-			if (!real || *real != '_')
-				return false;
-		} else if (*p != *real) {
-			return false;
-		}
-	}
-	if (*real == '_')
-		real++;
-	else if (pmuname_ends_in_number(family))
-		return false; /* cha_10 is no box of cha_1 */
-	real = pmuname_skip_number(real);
-	if (real && has_parts && *real == '_')
-		real = pmuname_skip_number(real + 1);
-	return real && !*real;
-}
-
-/* Whether records for @name are for @slot, whatever else sysfs says of it. */
-static bool pmuname_is_own(const struct pmu_slot *slot, const char *name)
-{
-	const char *bare;
-
-	if (slot->is_core) {
-		/* A kind of core that perf's rules do not know gets a prefix. */
-		bare = text_after(name, PMU_UNCORE_PREFIX);
-		if (bare ? ascii_equal(bare, slot->name)
-			 : ascii_equal(name, PMU_DEFAULT_CORE))
-			return true;
-	}
-	return ascii_equal(name, slot->alias ? slot->alias : slot->name);
-}
-
-bool pmutab__pmu_name_fits(const struct pmu_slot *slot, const char *name)
-{
-	return pmuname_is_own(slot, name) ||
-	       (slot->in_sysfs && pmuname_is_box(slot->name, name));
+	return pmuname_is_own(entry, name) ||
+	       (pmu_in_sysfs(entry) && pmutab__pmu_is_box(entry->name, name));
 }
 
 bool pmutab_pmu_matches(const struct pmutab_pmu *pmu, const char *name)
@@ -89,29 +25,30 @@ bool pmutab_pmu_matches(const struct pmutab_pmu *pmu, const char *name)
 	if (!pmu || !name)
 		return false;
 	if (pmu->flags & PMUTAB_PMU_UNCORE)
-		return pmutab__pmu_name_fits(pmu_slot_of(pmu), name);
-	return pmuname_is_own(pmu_slot_of(pmu), name);
+		return pmutab__pmu_name_fits(pmu_entry_of(pmu), name);
+	return pmuname_is_own(pmu_entry_of(pmu), name);
 }
 
-int pmutab__pmu_takes(struct pmutab_topology *topology, struct pmu_slot *slot,
-		      const struct pmutab_table *table,
+int pmutab__pmu_takes(struct pmu_entry *entry, const struct pmutab_table *table,
 		      const struct pmutab_record *rec, struct pmutab_diag *diag)
 {
-	bool is_own = slot->table == table ||
+	bool is_own = entry->table == table ||
 		      table->flags & PMUTAB_TABLE_COMMON;
 	const struct pmutab_pmu *pmu;
 	int err;
 
 	if (!is_own && !(table->flags & PMUTAB_TABLE_SYSTEM))
 		return 0;
-	if (is_own && pmuname_is_own(slot, rec->pmu))
+	if (is_own && pmuname_is_own(entry, rec->pmu))
 		return 1;
-	if (!pmutab__pmu_name_fits(slot, rec->pmu))
+	/* Compare the names first, so as to read no file of another PMU. */
+	if (!pmutab__pmu_name_fits(entry, rec->pmu))
 		return 0;
-	err = pmutab__pmu_info(topology, slot, &pmu, diag);
+	err = pmutab__pmu_get(entry, &pmu, diag);
 	if (err)
 		return err;
-	if (!pmutab_pmu_matches(pmu, rec->pmu))
+	if (!(pmu->flags & PMUTAB_PMU_UNCORE) &&
+	    !pmuname_is_own(entry, rec->pmu))
 		return 0;
 	err = is_own ? 1 : pmutab_record_applies(rec, pmu->identifier);
 	/* An identifier that is too long for any pattern matches none. */
@@ -120,71 +57,123 @@ int pmutab__pmu_takes(struct pmutab_topology *topology, struct pmu_slot *slot,
 	return err < 0 ? pmutab__diag_plain(diag, err) : err;
 }
 
-/* Only the last star is ever tried again, so the time is at most quadratic. */
-static bool pmuname_glob(const char *real, const char *glob)
+/* Whether @typed is what another machine or sysfs would call this PMU. */
+static bool pmuname_stands_in(const struct pmu_entry *entry,
+			      struct text_slice typed)
 {
-	const char *star = NULL, *resume = NULL;
+	bool is_only_core = entry->is_core && entry->owner->core_count == 1;
 
-	while (*real) {
-		if (*glob == '*') {
-			star = ++glob;
-			resume = real;
-		} else if (*glob == '?' || *glob == *real) {
-			glob++;
-			real++;
-		} else if (star) {
-			glob = star;
-			real = ++resume;
-		} else {
-			return false;
-		}
-	}
-	while (*glob == '*')
-		glob++;
-	return !*glob;
+	if (is_only_core &&
+	    pmutab__pmu_match(typed, text_slice_of("cpu")) == PMU_MATCH_EQUAL)
+		return true;
+	if (pmu_in_sysfs(entry))
+		return false;
+	if (!entry->is_core)
+		return pmutab__pmu_match(typed, text_slice_of(entry->name)) !=
+		       PMU_MATCH_NONE;
+	/* Its table gives it no name where the kernel makes one up at boot. */
+	return is_only_core && ascii_equal(entry->name, PMU_DEFAULT_CORE) &&
+	       pmutab__pmu_is_model(typed);
 }
 
-static int pmuname_compare(const struct pmutab_topology *topology,
-			   const struct pmu_slot *slot, const char *name)
+static enum pmu_match pmuname_match(const struct pmu_selection *selection,
+				    struct pmu_entry *entry)
 {
-	const char *bare = text_after(slot->name, PMU_UNCORE_PREFIX);
+	struct text_slice typed = selection->name, name;
+	const char *text = entry->name;
+	enum pmu_match match;
 
-	if (ascii_equal(name, slot->name) ||
-	    (slot->is_core && ascii_equal(name, PMU_DEFAULT_CORE)))
-		return PMUNAME_EQUAL;
-	if (bare && ascii_equal(name, bare))
-		return PMUNAME_SHORT;
-	if (pmuname_is_box(slot->name, name) || pmuname_glob(slot->name, name))
-		return PMUNAME_FAMILY;
-	if (bare && (pmuname_is_box(bare, name) || pmuname_glob(bare, name)))
-		return PMUNAME_FAMILY;
-	if (slot->is_core && topology->core_count == 1 &&
-	    ascii_equal(name, "cpu"))
-		return PMUNAME_ONLY_CORE;
-	return PMUNAME_OTHER;
+	if (selection->by_alias)
+		text = ((struct pmu_handle *)lazy_get(&entry->handle))->alias;
+	if (!text)
+		return PMU_MATCH_NONE;
+	if (entry->is_core && text_is(typed, PMU_DEFAULT_CORE))
+		return PMU_MATCH_EQUAL;
+	name = text_slice_of(text);
+	match = pmutab__pmu_match(name, typed);
+	if (match != PMU_MATCH_NONE)
+		return match;
+	if (pmutab__pmu_glob(name, typed))
+		return PMU_MATCH_FAMILY;
+	return pmuname_stands_in(entry, typed) ? PMU_MATCH_STAND_IN
+					       : PMU_MATCH_NONE;
 }
 
-bool pmutab__pmu_choose(const struct pmutab_topology *topology,
-			const char *name, struct pmu_choice *choice)
+static bool pmuname_find_best(const struct pmutab_pmus *pmus,
+			      struct pmu_selection *selection)
 {
 	uint32_t i;
 
-	choice->name = name;
-	choice->closeness = PMUNAME_OTHER;
-	for (i = 0; i < topology->slot_count; i++) {
-		int closeness =
-			pmuname_compare(topology, &topology->slots[i], name);
+	selection->best = PMU_MATCH_NONE;
+	for (i = 0; i < pmus->count; i++) {
+		enum pmu_match match =
+			pmuname_match(selection, &pmus->entries[i]);
 
-		if (closeness > choice->closeness)
-			choice->closeness = closeness;
+		if (match > selection->best)
+			selection->best = match;
 	}
-	return choice->closeness != PMUNAME_OTHER;
+	return selection->best != PMU_MATCH_NONE;
 }
 
-bool pmutab__pmu_chosen(const struct pmutab_topology *topology,
-			const struct pmu_choice *choice,
-			const struct pmu_slot *slot)
+bool pmutab__pmu_select(const struct pmutab_pmus *pmus, struct text_slice name,
+			struct pmu_selection *selection)
 {
-	return pmuname_compare(topology, slot, choice->name) ==
-	       choice->closeness;
+	selection->name = name;
+	selection->by_alias = false;
+	return pmuname_find_best(pmus, selection);
+}
+
+int pmutab__pmu_select_alias(const struct pmutab_pmus *pmus,
+			     struct text_slice name,
+			     struct pmu_selection *selection,
+			     struct pmutab_diag *diag)
+{
+	const struct pmutab_pmu *pmu;
+	uint32_t i;
+
+	for (i = 0; i < pmus->count; i++) {
+		int err = pmutab__pmu_get(&pmus->entries[i], &pmu, diag);
+
+		if (err)
+			return err;
+	}
+	selection->name = name;
+	selection->by_alias = true;
+	return pmuname_find_best(pmus, selection);
+}
+
+bool pmutab__pmu_selected(const struct pmu_selection *selection,
+			  struct pmu_entry *entry)
+{
+	return pmuname_match(selection, entry) == selection->best;
+}
+
+int pmutab__pmu_of_type(const struct pmutab_pmus *pmus, uint32_t type,
+			uint64_t config, const struct pmutab_pmu **pmu,
+			struct pmutab_diag *diag)
+{
+	char number[TEXT_NUMBER_SIZE];
+	uint32_t i;
+
+	/* A generic event has the extended type, or 0, in bits 63:32. */
+	if (legacy_is_core(type))
+		type = config >> 32 ? (uint32_t)(config >> 32)
+				    : PMUTAB_TYPE_RAW;
+	for (i = 0; type != PMUTAB_TYPE_UNKNOWN && i < pmus->count; i++) {
+		int err = pmutab__pmu_get(&pmus->entries[i], pmu, diag);
+
+		if (err || (*pmu)->type == type)
+			return err;
+	}
+	/* The kernel offers a raw event to a core PMU of any type. */
+	if (type == PMUTAB_TYPE_RAW)
+		return pmutab__pmu_get(pmus->entries, pmu, diag);
+	pmutab__decimal(number, type);
+	if (pmus->reader)
+		return DIAG_FAIL(diag, PMUTAB_ENOENT, "no PMU has the type %s",
+				 number);
+	return DIAG_FAIL(
+		diag, PMUTAB_EMISSING,
+		"only sysfs can tell which PMU has the type %s; name the PMU instead",
+		number);
 }

@@ -1,22 +1,24 @@
 // SPDX-License-Identifier: MIT
 /*
- * Look a name up. On each PMU the first of these wins: the CPU's table or a
- * system table, an event that the kernel names, a generic event. If no PMU has
- * any of them, the common table is tried, and last a raw code.
+ * Look an event's name up. On each PMU the first of these wins: the CPU's table
+ * or a system table, an event that the kernel names in sysfs, a generic event. If
+ * no PMU has any of them, the common table is tried, and last a raw code.
+ *
+ * The outer loop is over these sources and not over the PMUs, so that a table is
+ * searched once for all the boxes of an uncore. A bitmap keeps a later source
+ * from a PMU that an earlier one has served.
  */
-#include "legacy.h"
-#include "resolve.h"
+#include "encode.h"
 
 struct resolve_search {
 	struct resolver *r;
-	struct pmutab_topology *topology;
-	uint32_t first; /* the PMUs to try */
+	struct pmutab_pmus *pmus;
+	uint32_t first; /* the PMUs to try, as indexes: [first, end) */
 	uint32_t end;
-	int count;
-	size_t length;
+	int count; /* of the bits that are set in @served */
 	char name[PMUTAB_NAME_MAX + 1];
-	char terms[SETTINGS_TERMS_SIZE];
-	uint8_t served[TOPOLOGY_PMUS_MAX / 8];
+	char terms[TERMS_TEXT_SIZE]; /* of the event that is being served */
+	uint8_t served[PMUS_MAX / 8];
 };
 
 static bool resolve_is_served(const struct resolve_search *s, uint32_t index)
@@ -30,28 +32,27 @@ static int resolve_serve(struct resolve_search *s, uint32_t index,
 	s->served[index / 8] |= (uint8_t)(1 << index % 8);
 	s->count++;
 	event->name = s->name;
-	return s->r->found(s->r, &s->topology->slots[index], event);
+	return s->r->found(s->r, &s->pmus->entries[index], event);
 }
 
 static int resolve_record(struct resolve_search *s,
 			  const struct pmutab_table *table,
 			  const struct pmutab_record *rec, uint32_t end)
 {
-	struct pmutab_topology *topology = s->topology;
+	struct pmutab_pmus *pmus = s->pmus;
 	struct named_event event;
 	uint32_t i;
 	int err = 0;
 
 	/* A server has hundreds of PMUs, and the cores come first. */
-	if (end > topology->core_count &&
-	    ascii_equal(rec->pmu, PMU_DEFAULT_CORE))
-		end = topology->core_count;
+	if (end > pmus->core_count && ascii_equal(rec->pmu, PMU_DEFAULT_CORE))
+		end = pmus->core_count;
 	event.terms = NULL;
 	for (i = s->first; err >= 0 && i < end; i++) {
 		if (resolve_is_served(s, i))
 			continue;
-		err = pmutab__pmu_takes(topology, &topology->slots[i], table,
-					rec, s->r->diag);
+		err = pmutab__pmu_takes(&pmus->entries[i], table, rec,
+					s->r->diag);
 		if (err <= 0)
 			continue;
 		if (!event.terms)
@@ -85,7 +86,8 @@ static struct pmu_item *resolve_bisect(struct pmu_list *list, const char *name)
 
 	while (low < high) {
 		size_t middle = (low + high) / 2;
-		int order = ascii_fold_compare(name, list->items[middle].name);
+		int order =
+			ascii_fold_compare(name, list->items[middle].name.at);
 
 		if (!order)
 			return &list->items[middle];
@@ -99,41 +101,30 @@ static struct pmu_item *resolve_bisect(struct pmu_list *list, const char *name)
 
 static int resolve_in_folder(struct resolve_search *s, uint32_t index)
 {
-	struct pmu_slot *slot = &s->topology->slots[index];
+	struct pmu_entry *entry = &s->pmus->entries[index];
 	const struct pmutab_kernel_event *found;
 	struct named_event event;
 	struct pmu_list *list;
 	struct pmu_item *item;
 	int err;
 
-	err = pmutab__pmu_list(s->topology, slot, PMU_EVENTS, &list,
-			       s->r->diag);
+	err = pmutab__pmu_list(entry, PMU_EVENTS, &list, s->r->diag);
 	item = err ? NULL : resolve_bisect(list, s->name);
 	if (!item)
 		return err;
-	found = pmutab__pmu_item(s->topology, slot, PMU_EVENTS, item, &err,
-				 s->r->diag);
+	found = pmutab__pmu_item(entry, PMU_EVENTS, item, &err, s->r->diag);
 	if (!found)
 		return err;
 	named_from_kernel(found, &event);
 	return resolve_serve(s, index, &event);
 }
 
-static int resolve_in_sysfs(struct resolve_search *s)
+static int resolve_in_sysfs(struct resolve_search *s, uint32_t end)
 {
-	struct pmutab_topology *topology = s->topology;
-	unsigned int bit = name_filter_bit(s->name, s->length);
-	const struct name_filter *filter;
 	uint32_t i;
 	int err = 0;
 
-	if (s->end - s->first > 1) {
-		while (!err && !(filter = lazy_get(&topology->filter)))
-			err = topology->reader->filter(topology, s->r->diag);
-		if (err || !(filter->bits[bit / 8] >> bit % 8 & 1))
-			return err;
-	}
-	for (i = s->first; !err && i < s->end; i++)
+	for (i = s->first; !err && i < end; i++)
 		if (!resolve_is_served(s, i))
 			err = resolve_in_folder(s, i);
 	return err;
@@ -141,21 +132,21 @@ static int resolve_in_sysfs(struct resolve_search *s)
 
 /* Serve "@term=@code" on the PMU called @pmu, or with NULL on each core. */
 static int resolve_code(struct resolve_search *s, const char *pmu,
-			const char *term, uint64_t code, const char *unit)
+			enum common_term term, uint64_t code, const char *unit)
 {
 	struct named_event event = { .terms = s->terms };
-	size_t length = ascii_length(term);
+	struct sink sink = { s->terms, sizeof(s->terms), 0 };
 	uint32_t i;
 	int err = 0;
 
-	memcpy(s->terms, term, length);
-	s->terms[length] = '=';
-	pmutab__hex(s->terms + length + 1, code);
+	pmutab__put_text(&sink, pmutab__common_term_name(term));
+	pmutab__put_text(&sink, "=");
+	pmutab__hex(s->terms + sink.length, code);
 	named_set_unit(&event, unit);
 	for (i = s->first; !err && i < s->end; i++) {
-		const struct pmu_slot *slot = &s->topology->slots[i];
+		const struct pmu_entry *entry = &s->pmus->entries[i];
 
-		if ((pmu ? ascii_equal(pmu, slot->name) : slot->is_core) &&
+		if ((pmu ? ascii_equal(pmu, entry->name) : entry->is_core) &&
 		    !resolve_is_served(s, i))
 			err = resolve_serve(s, i, &event);
 	}
@@ -170,14 +161,14 @@ static int resolve_legacy(struct resolve_search *s,
 	if (legacy_is_core(legacy->type))
 		return resolve_code(s, NULL,
 				    legacy->type == PMUTAB_TYPE_HARDWARE
-					    ? "legacy-hardware-config"
-					    : "legacy-cache-config",
+					    ? TERM_LEGACY_HARDWARE
+					    : TERM_LEGACY_CACHE,
 				    legacy->config, unit);
 	if (s->count)
 		return 0;
 	return resolve_code(s,
 			    legacy->type == LEGACY_TOOL ? "tool" : "software",
-			    "config", legacy->config, unit);
+			    TERM_CONFIG, legacy->config, unit);
 }
 
 static int resolve_in_common(struct resolve_search *s)
@@ -192,7 +183,7 @@ static int resolve_in_common(struct resolve_search *s)
 	return resolve_in_table(s, &common, s->end);
 }
 
-static int resolve_raw(struct resolve_search *s, const struct pmu_slot *only)
+static int resolve_raw(struct resolve_search *s, const struct pmu_entry *only)
 {
 	const char *p = s->name + 1;
 	uint64_t code;
@@ -208,39 +199,37 @@ static int resolve_raw(struct resolve_search *s, const struct pmu_slot *only)
 				 "raw code '%s' has more than 64 bits",
 				 s->name);
 	s->r->is_raw = true;
-	return resolve_code(s, only ? only->name : NULL, "config", code, "");
+	return resolve_code(s, only ? only->name : NULL, TERM_CONFIG, code, "");
 }
 
-int pmutab__resolve(struct resolver *r, const char *name, size_t length,
-		    struct pmu_slot *only)
+int pmutab__resolve(struct resolver *r, struct text_slice name,
+		    struct pmu_entry *only)
 {
-	struct pmutab_topology *topology = r->machine->topology;
+	struct pmutab_pmus *pmus = r->machine->pmus;
 	struct legacy_event legacy;
 	struct resolve_search s;
-	bool is_legacy, cores_only;
-	uint32_t i;
+	uint32_t i, end;
+	bool is_legacy;
 	int err = 0;
 
 	r->is_raw = false;
 	s.r = r;
-	s.topology = topology;
-	s.first = only ? (uint32_t)(only - topology->slots) : 0;
-	s.end = only ? s.first + 1 : topology->slot_count;
+	s.pmus = pmus;
+	s.first = only ? (uint32_t)(only - pmus->entries) : 0;
+	s.end = only ? s.first + 1 : pmus->count;
 	s.count = 0;
-	memset(s.served, 0, (topology->slot_count + 7) / 8);
-	s.length = length;
-	memcpy(s.name, name, length);
-	s.name[length] = '\0';
+	memset(s.served, 0, (pmus->count + 7) / 8);
+	memcpy(s.name, name.at, name.length);
+	s.name[name.length] = '\0';
 
-	/* A bare "cycles" means the CPU's, whatever else has such an event. */
+	/* A bare "cycles" means the CPU's, though an interconnect has one too. */
 	is_legacy = pmutab__legacy_find(s.name, &legacy);
-	cores_only = is_legacy && !only;
-	for (i = 0; !err && i < topology->table_count; i++)
-		err = resolve_in_table(&s, &topology->tables[i],
-				       cores_only ? topology->core_count
-						  : s.end);
-	if (!err && topology->reader && !cores_only)
-		err = resolve_in_sysfs(&s);
+	end = is_legacy && !only ? pmus->core_count : s.end;
+	for (i = 0; !err && i < pmus->table_count; i++)
+		err = resolve_in_table(&s, &pmus->tables[i], end);
+	if (!err && pmus->reader &&
+	    (only || !is_legacy || legacy_is_core(legacy.type)))
+		err = resolve_in_sysfs(&s, end);
 	if (!err && is_legacy)
 		err = resolve_legacy(&s, &legacy);
 	if (!err && !s.count)

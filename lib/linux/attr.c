@@ -49,7 +49,8 @@ int pmutab_attr_fill(const struct pmutab_encoding *enc,
 	if (enc->type == PMUTAB_TYPE_UNKNOWN)
 		return PMUTAB_EMISSING;
 	if ((enc->config[2] && size < offsetof(struct linux_attr, unused_72)) ||
-	    (enc->config[3] && size < sizeof(full)))
+	    (enc->config[3] && size < offsetof(struct linux_attr, config4)) ||
+	    (enc->config4 && size < sizeof(full)))
 		return PMUTAB_EBUFFER;
 
 	full.type = enc->type;
@@ -58,8 +59,11 @@ int pmutab_attr_fill(const struct pmutab_encoding *enc,
 	full.config1 = enc->config[1];
 	full.config2 = enc->config[2];
 	full.config3 = enc->config[3];
-	if (enc->flags & PMUTAB_ENCODING_PERIOD)
-		full.sample_period = enc->period;
+	full.config4 = enc->config4;
+	full.freq = !!enc->frequency;
+	full.sample_period = enc->flags & PMUTAB_ENCODING_PERIOD && !full.freq
+				     ? enc->period
+				     : enc->frequency;
 	full.precise_ip = enc->precise & ATTR_PRECISE_MAX;
 	attr_set_modifiers(&full, enc->modifiers);
 

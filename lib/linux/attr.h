@@ -13,7 +13,7 @@ struct linux_attr {
 	uint32_t type;
 	uint32_t size;
 	uint64_t config;
-	uint64_t sample_period;
+	uint64_t sample_period; /* with @freq, sample_freq */
 	uint64_t sample_type;
 	uint64_t read_format;
 	unsigned int disabled : 1;
@@ -24,7 +24,9 @@ struct linux_attr {
 	unsigned int exclude_kernel : 1;
 	unsigned int exclude_hv : 1;
 	unsigned int exclude_idle : 1;
-	unsigned int unused_8_11 : 4;
+	unsigned int unused_8_9 : 2;
+	unsigned int freq : 1;
+	unsigned int unused_11 : 1;
 	unsigned int enable_on_exec : 1;
 	unsigned int unused_13_14 : 2;
 	unsigned int precise_ip : 2;
@@ -37,6 +39,7 @@ struct linux_attr {
 	uint64_t config2;
 	uint64_t unused_72[7];
 	uint64_t config3;
+	uint64_t config4;
 };
 
 #endif /* PMUTAB_LINUX_ATTR_H */

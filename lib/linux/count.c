@@ -54,6 +54,10 @@ static int count_refusal(const struct pmutab_encoding *enc, bool on_cpus,
 		err = DIAG_FAIL(
 			diag, PMUTAB_ENOTSUP, "%s",
 			"this kernel or emulator has no perf_event_open()");
+	} else if (cause == E2BIG && (enc->config[3] || enc->config4)) {
+		err = DIAG_FAIL(diag, PMUTAB_ENOTSUP,
+				"this kernel is too old to have %s",
+				enc->config4 ? "config4" : "config3");
 	} else if (cause != ENOENT && cause != ENODEV && cause != ENXIO &&
 		   cause != EOPNOTSUPP && cause != EINVAL) {
 		DIAG_FAIL(diag, err, "perf_event_open: %s", strerror(cause));
@@ -82,7 +86,7 @@ static int count_choose_cpus(const struct pmutab_encoding *enc,
 			  : pmutab__cpus_read(sysfs, "online", set, diag);
 
 	for (int cpu = 0; !err && enc->cpu_first >= 0 && cpu < CPUS_MAX; cpu++)
-		if (cpu < enc->cpu_first || cpu > enc->cpu_last)
+		if (!pmutab_encoding_has_cpu(enc, cpu))
 			cpus_remove(set, cpu);
 	if (err || !(enc->flags & PMUTAB_ENCODING_PER_PACKAGE))
 		return err;

@@ -15,29 +15,17 @@ static void cpus_add(struct cpus *set, uint64_t first, uint64_t last)
 int pmutab__cpus_parse(const char *text, struct cpus *set,
 		       struct pmutab_diag *diag)
 {
-	const char *at = text;
-	uint64_t first, last;
+	uint32_t first, last;
 
 	memset(set, 0, sizeof(*set));
-	while (*at) {
-		if (pmutab__number_read(&at, false, &first))
-			goto bad;
-		last = first;
-		if (*at == '-') {
-			at++;
-			if (pmutab__number_read(&at, false, &last))
-				goto bad;
-		}
-		if (last < first || last >= CPUS_MAX || (*at && *at++ != ','))
-			goto bad;
-		cpus_add(set, first, last);
-		at = text_skip_space(at);
-	}
+	for (const char *at = text; *at; cpus_add(set, first, last))
+		if (!pmutab__cpulist_next(&at, &first, &last) ||
+		    last >= CPUS_MAX)
+			return DIAG_FAIL(
+				diag, PMUTAB_ESYNTAX,
+				"sysfs has '%s' for a list of CPUs, such as 0-3,8",
+				text);
 	return 0;
-bad:
-	return DIAG_FAIL(diag, PMUTAB_ESYNTAX,
-			 "sysfs has '%s' for a list of CPUs, such as 0-3,8",
-			 text);
 }
 
 int pmutab__cpus_read(const char *sysfs, const char *name, struct cpus *set,

@@ -5,7 +5,6 @@
 
 #include "file.h"
 
-#define CPUS_MAX 8192 /* the kernel's own limit */
 #define CPUS_FOLDER "/devices/system/cpu/"
 
 struct cpus {

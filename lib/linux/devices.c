@@ -7,7 +7,7 @@
 
 struct devices_opener {
 	struct sysfs_machine *machine;
-	struct pmutab_topology *topology;
+	struct pmutab_pmus *pmus;
 	struct pmutab *pt;
 	const char *sysfs;
 	struct pmutab_diag *diag;
@@ -30,7 +30,7 @@ static size_t devices_stem_length(const char *name)
 /* Cores first, and uncore_cha_9 before uncore_cha_10. */
 static int devices_compare(const void *left, const void *right)
 {
-	const struct pmu_slot *a = left, *b = right;
+	const struct pmu_entry *a = left, *b = right;
 	size_t a_stem = devices_stem_length(a->name);
 	size_t b_stem = devices_stem_length(b->name);
 	int order = (int)b->is_core - (int)a->is_core;
@@ -47,37 +47,38 @@ static int devices_compare(const void *left, const void *right)
 
 static int devices_add(struct devices_opener *o, const char *name)
 {
-	struct pmutab_topology *topology = o->topology;
-	struct pmu_slot *slot = &topology->slots[topology->slot_count];
+	struct pmutab_pmus *pmus = o->pmus;
+	struct pmu_entry *entry = &pmus->entries[pmus->count];
 	char path[FILE_PATH_SIZE];
 	int err = FILE_PATH(path, o->diag, o->machine->devices, name, "/cpus");
 
 	if (err)
 		return err;
-	slot->is_core = !access(path, F_OK);
-	if (!slot->is_core && errno == ENOTDIR)
+	entry->is_core = !access(path, F_OK);
+	if (!entry->is_core && errno == ENOTDIR)
 		return 0; /* a stray file */
-	slot->is_core |= !strcmp(name, "cpu") || !strcmp(name, "cpum_cf");
-	slot->name = name;
-	slot->in_sysfs = true;
-	topology->slot_count++;
-	topology->core_count += slot->is_core;
+	entry->is_core |= pmutab__pmu_is_core(name) &&
+			  pmutab__pmu_short_name(name) == name;
+	entry->name = name;
+	entry->owner = pmus;
+	pmus->count++;
+	pmus->core_count += entry->is_core;
 	return 0;
 }
 
 /* Keep @table, if it is new, in the room that was made for it. */
 static const struct pmutab_table *devices_keep_table(
-	struct pmutab_topology *topology, const struct pmutab_table *table)
+	struct pmutab_pmus *pmus, const struct pmutab_table *table)
 {
 	uint32_t i;
 
 	if (table->flags & PMUTAB_TABLE_COMMON)
 		return NULL;
-	for (i = 0; i < topology->table_count; i++)
-		if (topology->tables[i].index == table->index)
-			return &topology->tables[i];
-	topology->tables[topology->table_count++] = *table;
-	return &topology->tables[i];
+	for (i = 0; i < pmus->table_count; i++)
+		if (pmus->tables[i].index == table->index)
+			return &pmus->tables[i];
+	pmus->tables[pmus->table_count++] = *table;
+	return &pmus->tables[i];
 }
 
 /* Set *@kept to the table of that CPU, or to NULL when it has none. */
@@ -87,7 +88,7 @@ static int devices_host_table(struct devices_opener *o, int cpu,
 	struct pmutab_table table;
 	int err = pmutab_host_table(o->pt, o->sysfs, cpu, &table);
 
-	*kept = err ? NULL : devices_keep_table(o->topology, &table);
+	*kept = err ? NULL : devices_keep_table(o->pmus, &table);
 	if (!err || err == PMUTAB_ENOENT || err == PMUTAB_ENOTSUP)
 		return 0;
 	return DIAG_FAIL(o->diag, err, "the table of the host's CPU: %s",
@@ -95,12 +96,12 @@ static int devices_host_table(struct devices_opener *o, int cpu,
 }
 
 /* With several kinds of core, each goes by the id of its first CPU. */
-static int devices_core_table(struct devices_opener *o, struct pmu_slot *slot)
+static int devices_core_table(struct devices_opener *o, struct pmu_entry *entry)
 {
 	char path[FILE_PATH_SIZE];
 	char *cpus = NULL;
 	long cpu = -1;
-	int err = FILE_PATH(path, o->diag, o->machine->devices, slot->name,
+	int err = FILE_PATH(path, o->diag, o->machine->devices, entry->name,
 			    "/cpus");
 
 	if (!err)
@@ -111,7 +112,7 @@ static int devices_core_table(struct devices_opener *o, struct pmu_slot *slot)
 	if (err)
 		return err;
 	return devices_host_table(o, cpu <= INT32_MAX ? (int)cpu : -1,
-				  &slot->table);
+				  &entry->table);
 }
 
 /* Give each PMU its table, and set *@first to that of the first CPU. */
@@ -119,26 +120,26 @@ static int devices_assign_tables(struct devices_opener *o,
 				 const struct pmutab_table *given,
 				 const struct pmutab_table **first)
 {
-	struct pmutab_topology *topology = o->topology;
+	struct pmutab_pmus *pmus = o->pmus;
 	uint32_t i;
 	int err = 0;
 
 	if (given)
-		*first = devices_keep_table(topology, given);
+		*first = devices_keep_table(pmus, given);
 	else
 		err = devices_host_table(o, -1, first);
-	for (i = 0; !err && i < topology->slot_count; i++) {
-		struct pmu_slot *slot = &topology->slots[i];
+	for (i = 0; !err && i < pmus->count; i++) {
+		struct pmu_entry *entry = &pmus->entries[i];
 
-		slot->table = *first;
-		if (!given && slot->is_core && topology->core_count > 1)
-			err = devices_core_table(o, slot);
+		entry->table = *first;
+		if (!given && entry->is_core && pmus->core_count > 1)
+			err = devices_core_table(o, entry);
 	}
 	return err;
 }
 
 /* 1 when a PMU of the machine has the name of one of the table's. */
-static int devices_want_table(const struct pmutab_topology *topology,
+static int devices_want_table(const struct pmutab_pmus *pmus,
 			      const struct pmutab_table *table)
 {
 	const char *name;
@@ -149,8 +150,8 @@ static int devices_want_table(const struct pmutab_topology *topology,
 		return 0;
 	for (i = 0;
 	     (err = pmutab_table_pmu(table, PMUTAB_EVENT, i, &name)) >= 0; i++)
-		for (j = 0; j < topology->slot_count; j++)
-			if (pmutab__pmu_name_fits(&topology->slots[j], name))
+		for (j = 0; j < pmus->count; j++)
+			if (pmutab__pmu_name_fits(&pmus->entries[j], name))
 				return 1;
 	return err == PMUTAB_ENOENT ? 0 : err;
 }
@@ -163,12 +164,12 @@ static int devices_system_tables(struct devices_opener *o)
 	unsigned int i;
 
 	for (i = 0; !(err = pmutab_table_at(o->pt, i, &table)); i++) {
-		err = devices_want_table(o->topology, &table);
+		err = devices_want_table(o->pmus, &table);
 		if (err < 0)
 			break;
 		count += err;
-		if (err && o->topology->tables)
-			devices_keep_table(o->topology, &table);
+		if (err && o->pmus->tables)
+			devices_keep_table(o->pmus, &table);
 	}
 	return err == PMUTAB_ENOENT ? count : devices_fail(o, err);
 }
@@ -177,14 +178,14 @@ static int devices_add_tables(struct devices_opener *o,
 			      const struct pmutab_table *given,
 			      const struct pmutab_table **first)
 {
-	struct pmutab_topology *topology = o->topology;
+	struct pmutab_pmus *pmus = o->pmus;
 	int err, systems = devices_system_tables(o);
 
 	if (systems < 0)
 		return systems;
-	topology->tables = calloc(1 + topology->core_count + (size_t)systems,
-				  sizeof(topology->tables[0]));
-	if (!topology->tables)
+	pmus->tables = calloc(1 + pmus->core_count + (size_t)systems,
+			      sizeof(pmus->tables[0]));
+	if (!pmus->tables)
 		return devices_fail(o, PMUTAB_ENOMEM);
 	err = devices_assign_tables(o, given, first);
 	if (!err && systems)
@@ -194,7 +195,7 @@ static int devices_add_tables(struct devices_opener *o,
 
 static int devices_build_stand_ins(struct devices_opener *o,
 				   const struct pmutab_table *table,
-				   struct pmutab_topology **built)
+				   struct pmutab_pmus **built)
 {
 	int err = PMUTAB_EBUFFER;
 	size_t size;
@@ -213,13 +214,12 @@ static int devices_build_stand_ins(struct devices_opener *o,
 	return err;
 }
 
-static bool devices_has(const struct pmutab_topology *topology,
-			const char *name)
+static bool devices_has(const struct pmutab_pmus *pmus, const char *name)
 {
 	uint32_t i;
 
-	for (i = 0; i < topology->slot_count; i++)
-		if (!strcmp(topology->slots[i].name, name))
+	for (i = 0; i < pmus->count; i++)
+		if (!strcmp(pmus->entries[i].name, name))
 			return true;
 	return false;
 }
@@ -228,33 +228,33 @@ static bool devices_has(const struct pmutab_topology *topology,
 static int devices_add_stand_ins(struct devices_opener *o,
 				 const struct pmutab_table *table)
 {
-	struct pmutab_topology *topology = o->topology, *built = NULL;
-	bool lacks_cores = !topology->core_count;
+	struct pmutab_pmus *pmus = o->pmus, *built = NULL;
+	bool lacks_cores = !pmus->core_count;
 	int err =
 		devices_build_stand_ins(o, lacks_cores ? table : NULL, &built);
-	struct pmu_slot *slots = topology->slots;
+	struct pmu_entry *slots = pmus->entries;
 	uint32_t i;
 
 	if (err)
 		return devices_fail(o, err);
 	if (lacks_cores)
 		slots = realloc(slots,
-				(topology->slot_count + built->slot_count) *
-					sizeof(*slots));
+				(pmus->count + built->count) * sizeof(*slots));
 	if (!slots)
 		return devices_fail(o, PMUTAB_ENOMEM);
-	topology->slots = slots;
-	for (i = 0; i < built->slot_count; i++) {
-		struct pmu_slot *slot = &built->slots[i];
-		struct pmu_info *info = lazy_get(&slot->info);
+	pmus->entries = slots;
+	for (i = 0; i < built->count; i++) {
+		struct pmu_entry *entry = &built->entries[i];
+		struct pmu_handle *handle = lazy_get(&entry->handle);
 
-		if ((slot->is_core && !lacks_cores) ||
-		    info->pmu.flags & PMUTAB_PMU_UNCORE ||
-		    (!slot->is_core && devices_has(topology, slot->name)))
+		if ((entry->is_core && !lacks_cores) ||
+		    handle->pmu.flags & PMUTAB_PMU_UNCORE ||
+		    (!entry->is_core && devices_has(pmus, entry->name)))
 			continue;
-		info->pmu.table = slot->table = table;
-		slots[topology->slot_count++] = *slot;
-		topology->core_count += slot->is_core;
+		handle->pmu.table = entry->table = table;
+		entry->owner = pmus;
+		slots[pmus->count++] = *entry;
+		pmus->core_count += entry->is_core;
 	}
 	return 0;
 }
@@ -262,7 +262,7 @@ static int devices_add_stand_ins(struct devices_opener *o,
 static int devices_open(struct devices_opener *o,
 			const struct pmutab_table *given)
 {
-	struct pmutab_topology *topology = o->topology;
+	struct pmutab_pmus *pmus = o->pmus;
 	struct sysfs_machine *machine = o->machine;
 	const struct pmutab_table *first = NULL;
 	uint32_t i;
@@ -274,9 +274,9 @@ static int devices_open(struct devices_opener *o,
 	err = pmutab__file_list(machine->devices, &machine->names, o->diag);
 	if (err)
 		return err;
-	topology->slots = calloc(machine->names->count + DEVICES_SPARE_SLOTS,
-				 sizeof(topology->slots[0]));
-	if (!topology->slots)
+	pmus->entries = calloc(machine->names->count + DEVICES_SPARE_SLOTS,
+			       sizeof(pmus->entries[0]));
+	if (!pmus->entries)
 		return devices_fail(o, PMUTAB_ENOMEM);
 	for (i = 0; !err && i < machine->names->count; i++)
 		err = devices_add(o, machine->names->names[i]);
@@ -286,17 +286,17 @@ static int devices_open(struct devices_opener *o,
 		err = devices_add_stand_ins(o, first);
 	if (err)
 		return err;
-	if (topology->slot_count > TOPOLOGY_PMUS_MAX)
+	if (pmus->count > PMUS_MAX)
 		return DIAG_FAIL(o->diag, PMUTAB_ELIMIT,
 				 "%s: a machine has at most 2048 PMUs",
 				 machine->devices);
-	qsort(topology->slots, topology->slot_count, sizeof(topology->slots[0]),
+	qsort(pmus->entries, pmus->count, sizeof(pmus->entries[0]),
 	      devices_compare);
-	for (i = 0; i < topology->slot_count; i++) {
-		struct pmu_info *info = lazy_get(&topology->slots[i].info);
+	for (i = 0; i < pmus->count; i++) {
+		struct pmu_handle *handle = lazy_get(&pmus->entries[i].handle);
 
-		if (info)
-			info->slot = &topology->slots[i];
+		if (handle)
+			handle->entry = &pmus->entries[i];
 	}
 	return 0;
 }
@@ -319,8 +319,8 @@ int pmutab_machine_open(struct pmutab_machine *machine, struct pmutab *pt,
 		return devices_fail(&o, PMUTAB_ENOMEM);
 	snprintf(o.machine->devices, size, "%s" SYSFS_DEVICES, root);
 	machine->pt = pt;
-	machine->topology = o.topology = &o.machine->topology;
-	pmutab__sysfs_attach(o.topology);
+	machine->pmus = o.pmus = &o.machine->pmus;
+	pmutab__sysfs_attach(o.pmus);
 
 	err = devices_open(&o, table);
 	cause = errno;
@@ -332,15 +332,15 @@ int pmutab_machine_open(struct pmutab_machine *machine, struct pmutab *pt,
 
 void pmutab_machine_close(struct pmutab_machine *machine)
 {
-	struct pmutab_topology *topology = machine ? machine->topology : NULL;
+	struct pmutab_pmus *pmus = machine ? machine->pmus : NULL;
 
-	if (topology && topology->reader) {
-		pmutab__sysfs_release(topology);
-		free(topology->slots);
-		free(topology->tables);
-		free(sysfs_of(topology)->names);
-		free(sysfs_of(topology)->stand_ins);
-		free(topology);
+	if (pmus && pmus->reader) {
+		pmutab__sysfs_release(pmus);
+		free(pmus->entries);
+		free(pmus->tables);
+		free(sysfs_of(pmus)->names);
+		free(sysfs_of(pmus)->stand_ins);
+		free(pmus);
 	}
 	if (machine)
 		memset(machine, 0, sizeof(*machine));

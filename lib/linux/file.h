@@ -7,7 +7,7 @@
 
 #include <pmutab_linux.h>
 
-#include "../encode/text.h"
+#include "../encode/encode.h"
 
 #define FILE_PATH_SIZE 4096
 #define FILE_TEXT_MAX 65535 /* sysfs gives at most a page */

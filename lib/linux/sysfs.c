@@ -23,14 +23,14 @@ enum sysfs_pmu_file {
 	SYSFS_CPUS,
 	SYSFS_CPUMASK,
 	SYSFS_IDENTIFIER,
+	SYSFS_ALIAS,
 	SYSFS_PMU_FILES,
 };
 
 static const char *const sysfs_pmu_files[SYSFS_PMU_FILES] = {
-	[SYSFS_TYPE] = "/type",
-	[SYSFS_CPUS] = "/cpus",
-	[SYSFS_CPUMASK] = "/cpumask",
-	[SYSFS_IDENTIFIER] = "/identifier",
+	[SYSFS_TYPE] = "/type",	      [SYSFS_CPUS] = "/cpus",
+	[SYSFS_CPUMASK] = "/cpumask", [SYSFS_IDENTIFIER] = "/identifier",
+	[SYSFS_ALIAS] = "/alias",
 };
 
 enum sysfs_event_file {
@@ -140,26 +140,26 @@ static int sysfs_malformed(const struct sysfs_files *files, const char *end,
 			 cause, text);
 }
 
-static uint32_t sysfs_flags_of(const struct pmu_slot *slot, bool has_cpumask)
+static uint32_t sysfs_flags_of(const struct pmu_entry *entry, bool has_cpumask)
 {
 	size_t i;
 
-	if (slot->is_core)
+	if (entry->is_core)
 		return PMUTAB_PMU_CORE;
 	if (has_cpumask)
 		return PMUTAB_PMU_UNCORE;
 	for (i = 0; i < ARRAY_SIZE(sysfs_software_pmus); i++)
-		if (!strcmp(slot->name, sysfs_software_pmus[i]))
+		if (!strcmp(entry->name, sysfs_software_pmus[i]))
 			return PMUTAB_PMU_SOFTWARE;
 	return 0;
 }
 
-static int sysfs_make_info(struct pmu_slot *slot, struct sysfs_files *files,
-			   struct pmutab_diag *diag)
+static int sysfs_make_handle(struct pmu_entry *entry, struct sysfs_files *files,
+			     struct pmutab_diag *diag)
 {
 	char *const *text = files->text;
 	const char *end = text[SYSFS_TYPE];
-	struct pmu_info *info;
+	struct pmu_handle *handle;
 	uint64_t type;
 
 	if (pmutab__number_read(&end, false, &type) || *end ||
@@ -167,34 +167,35 @@ static int sysfs_make_info(struct pmu_slot *slot, struct sysfs_files *files,
 		return sysfs_malformed(files, sysfs_pmu_files[SYSFS_TYPE],
 				       text[SYSFS_TYPE], 0,
 				       "expected a number of 32 bits", diag);
-	info = sysfs_new_block(files, sizeof(*info));
-	if (!info)
+	handle = sysfs_new_block(files, sizeof(*handle));
+	if (!handle)
 		return pmutab__diag_plain(diag, PMUTAB_ENOMEM);
-	info->slot = slot;
-	info->pmu.name = slot->name;
-	info->pmu.type = (uint32_t)type;
-	info->pmu.flags = sysfs_flags_of(slot, text[SYSFS_CPUMASK]);
-	info->pmu.table = slot->table;
-	info->pmu.path = sysfs_keep(files, files->stem, NULL);
-	info->pmu.cpus = sysfs_keep(
+	handle->entry = entry;
+	handle->pmu.name = entry->name;
+	handle->pmu.type = (uint32_t)type;
+	handle->pmu.flags = sysfs_flags_of(entry, text[SYSFS_CPUMASK]);
+	handle->pmu.table = entry->table;
+	handle->pmu.path = sysfs_keep(files, files->stem, NULL);
+	handle->pmu.cpus = sysfs_keep(
 		files, text[text[SYSFS_CPUS] ? SYSFS_CPUS : SYSFS_CPUMASK],
 		NULL);
-	info->pmu.identifier = sysfs_keep(files, text[SYSFS_IDENTIFIER], NULL);
-	return sysfs_publish(&slot->info, info);
+	handle->pmu.identifier =
+		sysfs_keep(files, text[SYSFS_IDENTIFIER], NULL);
+	handle->alias = sysfs_keep(files, text[SYSFS_ALIAS], NULL);
+	return sysfs_publish(&entry->handle, handle);
 }
 
-static int sysfs_read_info(struct pmutab_topology *topology,
-			   struct pmu_slot *slot, struct pmutab_diag *diag)
+static int sysfs_read_handle(struct pmu_entry *entry, struct pmutab_diag *diag)
 {
 	struct sysfs_files files = { .spare = NULL };
-	int err = FILE_PATH(files.stem, diag, sysfs_of(topology)->devices,
-			    slot->name);
+	int err = FILE_PATH(files.stem, diag, sysfs_of(entry->owner)->devices,
+			    entry->name);
 
 	if (!err)
 		err = sysfs_read_files(&files, sysfs_pmu_files, SYSFS_PMU_FILES,
 				       diag);
 	if (!err)
-		err = sysfs_make_info(slot, &files, diag);
+		err = sysfs_make_handle(entry, &files, diag);
 	sysfs_free_files(&files);
 	return err;
 }
@@ -231,16 +232,16 @@ static const struct pmu_list *sysfs_make_list(const struct file_list *names,
 
 		if (folder == PMU_EVENTS && sysfs_is_companion(names->names[i]))
 			continue;
-		item->length = strlen(names->names[i]);
-		item->name = memcpy(spare, names->names[i], item->length + 1);
-		spare += item->length + 1;
+		item->name.length = strlen(names->names[i]);
+		item->name.at =
+			memcpy(spare, names->names[i], item->name.length + 1);
+		spare += item->name.length + 1;
 		list->count++;
 	}
 	return list;
 }
 
-static int sysfs_read_list(struct pmutab_topology *topology,
-			   struct pmu_slot *slot, enum pmu_folder folder,
+static int sysfs_read_list(struct pmu_entry *entry, enum pmu_folder folder,
 			   struct pmutab_diag *diag)
 {
 	char path[FILE_PATH_SIZE];
@@ -248,8 +249,8 @@ static int sysfs_read_list(struct pmutab_topology *topology,
 	struct file_list *names;
 	int err;
 
-	err = FILE_PATH(path, diag, sysfs_of(topology)->devices, slot->name,
-			sysfs_folders[folder]);
+	err = FILE_PATH(path, diag, sysfs_of(entry->owner)->devices,
+			entry->name, sysfs_folders[folder]);
 	if (!err)
 		err = pmutab__file_list(path, &names, diag);
 	if (err)
@@ -258,13 +259,13 @@ static int sysfs_read_list(struct pmutab_topology *topology,
 	free(names);
 	if (!list)
 		return pmutab__diag_plain(diag, PMUTAB_ENOMEM);
-	return sysfs_publish(&slot->lists[folder], list);
+	return sysfs_publish(&entry->lists[folder], list);
 }
 
 static int sysfs_make_format(struct pmu_item *item, struct sysfs_files *files,
 			     struct pmutab_diag *diag)
 {
-	struct pmutab_format format = { .name = item->name }, *kept;
+	struct pmutab_format format = { .name = item->name.at }, *kept;
 	struct pmutab_diag fault;
 
 	if (pmutab_format_parse(files->text[0], &format, &fault))
@@ -301,7 +302,7 @@ static int sysfs_make_event(struct pmu_item *item, struct sysfs_files *files,
 	event = sysfs_new_block(files, sizeof(*event));
 	if (!event)
 		return pmutab__diag_plain(diag, PMUTAB_ENOMEM);
-	event->name = item->name;
+	event->name = item->name.at;
 	event->terms = sysfs_keep(files, text[SYSFS_TERMS], "");
 	event->scale = sysfs_keep(files, scale, "");
 	event->unit = sysfs_keep(files, text[SYSFS_UNIT], "");
@@ -312,14 +313,13 @@ static int sysfs_make_event(struct pmu_item *item, struct sysfs_files *files,
 	return sysfs_publish(&item->value, event);
 }
 
-static int sysfs_read_item(struct pmutab_topology *topology,
-			   struct pmu_slot *slot, enum pmu_folder folder,
+static int sysfs_read_item(struct pmu_entry *entry, enum pmu_folder folder,
 			   struct pmu_item *item, struct pmutab_diag *diag)
 {
 	struct sysfs_files files = { .spare = NULL };
 	bool is_event = folder == PMU_EVENTS;
-	int err = FILE_PATH(files.stem, diag, sysfs_of(topology)->devices,
-			    slot->name, sysfs_folders[folder], item->name);
+	int err = FILE_PATH(files.stem, diag, sysfs_of(entry->owner)->devices,
+			    entry->name, sysfs_folders[folder], item->name.at);
 
 	if (!err)
 		err = sysfs_read_files(&files, sysfs_event_files,
@@ -331,62 +331,33 @@ static int sysfs_read_item(struct pmutab_topology *topology,
 	return err;
 }
 
-static int sysfs_read_filter(struct pmutab_topology *topology,
-			     struct pmutab_diag *diag)
+void pmutab__sysfs_attach(struct pmutab_pmus *pmus)
 {
-	struct name_filter *filter = calloc(1, sizeof(*filter));
-	struct pmu_list *list;
-	size_t i, j;
-
-	if (!filter)
-		return pmutab__diag_plain(diag, PMUTAB_ENOMEM);
-	for (i = 0; i < topology->slot_count; i++) {
-		int err = pmutab__pmu_list(topology, &topology->slots[i],
-					   PMU_EVENTS, &list, diag);
-
-		if (err) {
-			free(filter);
-			return err;
-		}
-		for (j = 0; j < list->count; j++) {
-			unsigned int bit = name_filter_bit(
-				list->items[j].name, list->items[j].length);
-
-			filter->bits[bit / 8] |= (uint8_t)(1 << bit % 8);
-		}
-	}
-	return sysfs_publish(&topology->filter, filter);
-}
-
-void pmutab__sysfs_attach(struct pmutab_topology *topology)
-{
-	static const struct topology_reader reader = {
-		.info = sysfs_read_info,
+	static const struct pmu_reader reader = {
+		.handle = sysfs_read_handle,
 		.list = sysfs_read_list,
 		.item = sysfs_read_item,
-		.filter = sysfs_read_filter,
 	};
 
-	topology->reader = &reader;
+	pmus->reader = &reader;
 }
 
-void pmutab__sysfs_release(struct pmutab_topology *topology)
+void pmutab__sysfs_release(struct pmutab_pmus *pmus)
 {
 	size_t i, j, folder;
 
-	for (i = 0; i < topology->slot_count; i++) {
-		struct pmu_slot *slot = &topology->slots[i];
+	for (i = 0; i < pmus->count; i++) {
+		struct pmu_entry *entry = &pmus->entries[i];
 
-		if (!slot->in_sysfs)
+		if (!pmu_in_sysfs(entry))
 			continue;
 		for (folder = 0; folder < PMU_FOLDERS; folder++) {
-			struct pmu_list *list = lazy_get(&slot->lists[folder]);
+			struct pmu_list *list = lazy_get(&entry->lists[folder]);
 
 			for (j = 0; list && j < list->count; j++)
 				free(lazy_get(&list->items[j].value));
 			sysfs_free(list);
 		}
-		free(lazy_get(&slot->info));
+		free(lazy_get(&entry->handle));
 	}
-	free(lazy_get(&topology->filter));
 }

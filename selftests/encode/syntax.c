@@ -25,6 +25,9 @@ TEST(each_modifier_has_its_bit)
 		{ "{ticks}:W", PMUTAB_MOD_WEAK, 0 },
 		{ "ticks:b", PMUTAB_MOD_BPF, 0 },
 		{ "ticks:R", PMUTAB_MOD_RETIRE_LATENCY, 0 },
+		{ "cycles:X", PMUTAB_MOD_NO_REGROUP, 0 },
+		{ "cycles:", 0, 0 },
+		{ "pair{ticks}:u", PMUTAB_MOD_USER, 0 },
 		{ "{ticks:up}:kp", PMUTAB_MOD_USER | PMUTAB_MOD_KERNEL, 2 },
 	};
 
@@ -78,6 +81,7 @@ TEST(a_group_has_a_leader_on_each_pmu)
 	expect_leaders("{duration_time,work.heavy,user_time,cs}", "0121");
 	expect_leaders("{user_time,system_time,cs,cycles}", "01224");
 	expect_leaders("{cycles},{cs,work.heavy,cycles}", "012242");
+	expect_leaders("{cycles,work.done}:X", "0000");
 	expect_leaders("cycles,{work.done},work.heavy", "01234");
 }
 
@@ -115,7 +119,7 @@ TEST(a_fault_gives_the_place_and_the_cause)
 		{ "cs}", 2, "'}' closes nothing" },
 		{ "{}", 1, "expected an event" },
 		{ "{cs,{cs}}", 4, "do not nest" },
-		{ "cs:", 3, "expected a modifier" },
+		{ "{cs}:", 5, "expected a modifier" },
 		{ "cs:uxk", 4, "unknown modifier 'x'" },
 		{ "{cs}:z", 5, "unknown modifier 'z'" },
 		{ "cs:uu", 4, "given twice" },

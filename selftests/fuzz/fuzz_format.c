@@ -2,7 +2,7 @@
 /* Any text as a format file of sysfs, and as the generator's formats.csv. */
 #include "../../gen/diag.h"
 #include "../../gen/read/formats.h"
-#include "../../lib/encode/topology.h"
+#include "../../lib/encode/encode.h"
 
 static void check_format(const char *text)
 {
@@ -16,7 +16,7 @@ static void check_format(const char *text)
 		return;
 	}
 	largest = pmutab__format_unpack(format.bits, ~0ull);
-	if (format.word >= PMUTAB_CONFIG_WORDS || !format.bits ||
+	if (format.word >= CONFIG_WORDS || !format.bits ||
 	    !pmutab__format_pack(format.bits, largest, &word) ||
 	    word != format.bits ||
 	    (~largest && pmutab__format_pack(format.bits, largest + 1, &word)))

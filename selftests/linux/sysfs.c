@@ -61,7 +61,7 @@ TEST(the_kernel_names_events_too)
 	ASSERT_TRUE(standin_open("x86/solo"));
 	expect_encodings("SLOTS", "cpu:4:400");
 	expect_encodings("ticks", "cpu:4:3c uncore_imc_2:20:fe");
-	expect_encodings("cpu-cycles", "cpu:0:0");
+	expect_encodings("cpu-cycles", "cpu:4:3c");
 	expect_encodings("cpu/cpu-cycles/", "cpu:4:3c");
 	expect_encodings("power/energy/", "power:9:2");
 	EXPECT_STREQ("2.3283064365386962890625e-10", enc->scale);

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The CPUs that the "cpu" terms of an event confine it to.
+ *
+ * Each term gives a range or the CPUs of a PMU, and the event has their union.
+ * An encoding has no room for a bitmap, and must not point into the caller's
+ * text. So @cpu_first and @cpu_last bound the set. While the set is one range,
+ * that is all, and @cpu_items is empty. Otherwise @cpu_items lists the parts of
+ * the union, each as a kind and a number in 16 bits, and 0 after the last.
+ */
+#include "encode.h"
+
+#define CPULIST_NUMBER 0x3fffu /* a mask: it holds CPUS_MAX and PMUS_MAX */
+#define CPULIST_CPU 0x4000u /* one CPU, or the first of a range */
+#define CPULIST_UP_TO 0x8000u /* the last of that range */
+#define CPULIST_PMU 0xc000u /* the CPUs of the PMU with this index */
+
+#define CPULIST_CPU_MAX 0x7fffffff
+
+/* Step over "3" or "0-3", and tell whether it is well-formed. */
+static bool cpulist_range(const char **text, uint32_t *first, uint32_t *last)
+{
+	uint64_t low, high;
+
+	if (pmutab__number_read(text, false, &low))
+		return false;
+	high = low;
+	if (**text == '-') {
+		++*text;
+		if (pmutab__number_read(text, false, &high))
+			return false;
+	}
+	*first = (uint32_t)low;
+	*last = (uint32_t)high;
+	return low <= high && high <= CPULIST_CPU_MAX;
+}
+
+bool pmutab__cpulist_next(const char **list, uint32_t *first, uint32_t *last)
+{
+	if (!cpulist_range(list, first, last) || (**list && *(*list)++ != ','))
+		return false;
+	*list = text_skip_space(*list);
+	return true;
+}
+
+/* These return false when the items are used up. */
+static bool cpulist_push(struct pmutab_encoding *enc, uint32_t kind,
+			 uint32_t number)
+{
+	size_t i;
+
+	if (number > CPULIST_NUMBER)
+		number = CPULIST_NUMBER;
+	for (i = 0; i < ARRAY_SIZE(enc->cpu_items); i++) {
+		if (!enc->cpu_items[i]) {
+			enc->cpu_items[i] = (uint16_t)(kind | number);
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool cpulist_push_range(struct pmutab_encoding *enc, uint32_t first,
+			       uint32_t last)
+{
+	return cpulist_push(enc, CPULIST_CPU, first) &&
+	       (first == last || cpulist_push(enc, CPULIST_UP_TO, last));
+}
+
+/* Add a range. With @gapped, add only the CPUs that this PMU has in it. */
+static int cpulist_add(struct pmutab_encoding *enc, uint32_t first,
+		       uint32_t last, const struct pmu_entry *gapped,
+		       struct pmutab_diag *diag)
+{
+	uint32_t low = (uint32_t)enc->cpu_first, high = (uint32_t)enc->cpu_last;
+	bool was_empty = enc->cpu_first < 0, was_range = !enc->cpu_items[0];
+	bool fits;
+
+	enc->cpu_first = (int32_t)(was_empty || first < low ? first : low);
+	enc->cpu_last = (int32_t)(was_empty || last > high ? last : high);
+	if (!gapped && was_range &&
+	    (was_empty || (first <= high + 1 && low <= last + 1)))
+		return 0;
+	if (was_range && !was_empty)
+		cpulist_push_range(enc, low, high);
+	if (gapped)
+		fits = cpulist_push(
+			enc, CPULIST_PMU,
+			(uint32_t)(gapped - gapped->owner->entries));
+	else
+		fits = cpulist_push_range(enc, first, last);
+	if (fits)
+		return 0;
+	return DIAG_FAIL(
+		diag, PMUTAB_ELIMIT, "%s",
+		"an event has at most 10 'cpu' terms, of which a range counts as two");
+}
+
+static int cpulist_add_pmu(struct pmutab_encoding *enc, struct pmu_entry *entry,
+			   struct pmutab_diag *diag)
+{
+	uint32_t first, last, low = CPULIST_CPU_MAX, high = 0, ranges = 0;
+	const struct pmutab_pmu *pmu;
+	const char *list;
+	int err = pmutab__pmu_get(entry, &pmu, diag);
+
+	if (err)
+		return err;
+	if (!pmu->path && !(entry->is_core && entry->owner->core_count == 1))
+		return DIAG_FAIL(diag, PMUTAB_EMISSING,
+				 "only sysfs can tell the CPUs of PMU %s",
+				 pmu->name);
+	if (!pmu->cpus)
+		return cpulist_add(enc, 0, CPUS_MAX - 1, NULL, diag);
+	for (list = pmu->cpus; *list; ranges++) {
+		if (!pmutab__cpulist_next(&list, &first, &last))
+			return DIAG_FAIL(
+				diag, PMUTAB_ESYNTAX,
+				"%s has '%s' for a list of CPUs, such as 0-3,8",
+				pmu->path, pmu->cpus);
+		low = first < low ? first : low;
+		high = last > high ? last : high;
+	}
+	if (!ranges)
+		return DIAG_FAIL(diag, PMUTAB_ERANGE,
+				 "PMU %s has no CPU that is online", pmu->name);
+	return cpulist_add(enc, low, high, ranges > 1 ? entry : NULL, diag);
+}
+
+int pmutab__cpulist_term(struct pmutab_encoding *enc,
+			 const struct grammar_term *term,
+			 struct pmutab_diag *diag)
+{
+	const struct pmutab_pmus *pmus = pmu_entry_of(enc->pmu)->owner;
+	const char *end = term->value.at;
+	struct pmu_selection selection;
+	uint32_t i, first, last;
+	int err = 0;
+
+	if (end && cpulist_range(&end, &first, &last) &&
+	    end == term->value.at + term->value.length)
+		return cpulist_add(enc, first, last, NULL, diag);
+	if (!end || !pmutab__pmu_select(pmus, term->value, &selection) ||
+	    selection.best == PMU_MATCH_FAMILY)
+		return DIAG_FAIL(
+			diag, PMUTAB_ESYNTAX,
+			"term '%w' takes a CPU or a range such as 0-3, or the name of one PMU, such as %s",
+			term->name.at, pmus->entries[0].name);
+	for (i = 0; !err && i < pmus->count; i++)
+		if (pmutab__pmu_selected(&selection, &pmus->entries[i]))
+			err = cpulist_add_pmu(enc, &pmus->entries[i], diag);
+	return err;
+}
+
+/* cpulist_add_pmu() has read the PMU's handle, and checked its list. */
+static bool cpulist_pmu_has(const struct pmutab_encoding *enc, uint32_t index,
+			    uint32_t cpu)
+{
+	struct pmu_entry *entries = pmu_entry_of(enc->pmu)->owner->entries;
+	const struct pmu_handle *handle = lazy_get(&entries[index].handle);
+	const char *list = handle->pmu.cpus;
+	uint32_t first, last;
+
+	while (pmutab__cpulist_next(&list, &first, &last))
+		if (first <= cpu && cpu <= last)
+			return true;
+	return false;
+}
+
+bool pmutab_encoding_has_cpu(const struct pmutab_encoding *enc, int cpu)
+{
+	uint32_t wanted = (uint32_t)cpu, first = 0;
+	size_t i;
+
+	if (!enc || cpu < 0)
+		return false;
+	if (enc->cpu_first < 0)
+		return true;
+	if (cpu < enc->cpu_first || cpu > enc->cpu_last)
+		return false;
+	for (i = 0; i < ARRAY_SIZE(enc->cpu_items) && enc->cpu_items[i]; i++) {
+		uint32_t kind = enc->cpu_items[i] & ~CPULIST_NUMBER;
+		uint32_t number = enc->cpu_items[i] & CPULIST_NUMBER;
+
+		if (kind == CPULIST_CPU)
+			first = number;
+		if (kind == CPULIST_PMU ? cpulist_pmu_has(enc, number, wanted)
+					: first <= wanted && wanted <= number)
+			return true;
+	}
+	return !i;
+}

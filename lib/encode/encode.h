@@ -1,0 +1,642 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The private header of the encoder. An event goes through four stages:
+ *
+ *   grammar.c  splits its text into a head, terms and modifiers;
+ *   pmuname.c  selects the PMUs that the head names;
+ *   resolve.c  looks the event's name up, to get its terms on each PMU;
+ *   terms.c    packs those terms and the user's into the config words.
+ *
+ * encode.c drives them. decode.c runs the last stage on every known event, and
+ * compares. The sections below go from the bottom up: a file calls only files
+ * of earlier sections. All before "The PMUs of a machine" needs no machine, and
+ * serves the command and the generator too.
+ */
+#ifndef PMUTAB_ENCODE_PRIVATE_H
+#define PMUTAB_ENCODE_PRIVATE_H
+
+#include <pmutab_encode.h>
+
+#include "../core/ascii.h"
+
+#ifndef container_of
+#define container_of(ptr, type, member) \
+	((type *)(void *)((char *)(ptr)-offsetof(type, member)))
+#endif
+
+/* Text, without libc. */
+
+/* A part of a longer string: it has no NUL of its own. */
+struct text_slice {
+	const char *at;
+	size_t length;
+};
+
+static inline struct text_slice text_slice_of(const char *text)
+{
+	return (struct text_slice){ text, ascii_length(text) };
+}
+
+/* Whether @c may be part of a word: a name, a glob or a number. */
+static inline bool text_is_word(int c)
+{
+	return ascii_is_alpha(c) || c == '_' || c == '.' || ascii_is_digit(c) ||
+	       c == '-' || (uint8_t)c >= 0x80 || c == '*' || c == '?' ||
+	       c == '+' || c == '[' || c == ']' || c == '!';
+}
+
+static inline const char *text_word_end(const char *text)
+{
+	while (text_is_word(*text))
+		text++;
+	return text;
+}
+
+/* The word that @text starts with. */
+static inline struct text_slice text_word(const char *text)
+{
+	return (struct text_slice){ text,
+				    (size_t)(text_word_end(text) - text) };
+}
+
+static inline const char *text_skip_space(const char *text)
+{
+	while (ascii_is_space(*text))
+		text++;
+	return text;
+}
+
+static inline bool text_is(struct text_slice slice, const char *text)
+{
+	size_t i;
+
+	for (i = 0; i < slice.length; i++)
+		if (slice.at[i] != text[i])
+			return false;
+	return !text[i];
+}
+
+/* What follows @prefix in @text, or NULL when @text does not start so. */
+static inline const char *text_after(const char *text, const char *prefix)
+{
+	while (*prefix)
+		if (*text++ != *prefix++)
+			return NULL;
+	return text;
+}
+
+/*
+ * message.c: the text of a struct pmutab_diag. In a pattern, %s takes the next
+ * string and %w the word that it starts with. With a NULL @diag, none of these
+ * does anything.
+ */
+
+/* Append to the message. */
+void pmutab__diag_add(struct pmutab_diag *diag, const char *pattern,
+		      const char *const *args);
+/* Replace the message, and clear the place. Returns @err. */
+int pmutab__diag_set(struct pmutab_diag *diag, int err, const char *pattern,
+		     const char *const *args);
+/* The same, with pmutab_strerror() as the message. */
+int pmutab__diag_plain(struct pmutab_diag *diag, int err);
+/* Set the place to the word, or else the byte, at @at in @text. Returns @err. */
+int pmutab__diag_blame(struct pmutab_diag *diag, int err, const char *text,
+		       const char *at);
+
+#define DIAG_ARGS(...) ((const char *const[]){ __VA_ARGS__ })
+#define DIAG_ADD(diag, pattern, ...) \
+	pmutab__diag_add(diag, pattern, DIAG_ARGS(__VA_ARGS__))
+#define DIAG_FAIL(diag, err, pattern, ...) \
+	pmutab__diag_set(diag, err, pattern, DIAG_ARGS(__VA_ARGS__))
+
+/* format.c: a PMU's formats, which are bit fields of the config words. */
+
+/* config to config4. The public arrays hold all but the last. */
+#define CONFIG_WORDS (PMUTAB_CONFIG_WORDS + 1)
+
+/* The records of kind PMUTAB_FORMAT that are no terms. */
+#define PMU_NAME_RECORD ".name"
+#define PMU_TYPE_RECORD ".type"
+
+/* Deposit @value in the set bits of @bits. Returns whether it fits. */
+bool pmutab__format_pack(uint64_t bits, uint64_t value, uint64_t *word);
+/* Extract it again. From a word of all ones this gives the largest value. */
+uint64_t pmutab__format_unpack(uint64_t bits, uint64_t word);
+/* "config" for 0, "config1" for 1, and so on below CONFIG_WORDS. */
+const char *pmutab__config_name(unsigned int word);
+
+static inline uint64_t *encoding_word(struct pmutab_encoding *enc,
+				      unsigned int word)
+{
+	return word < PMUTAB_CONFIG_WORDS ? &enc->config[word] : &enc->config4;
+}
+
+/*
+ * legacy.c: the generic events, which perf calls legacy. They are those that
+ * perf_event_open() itself defines, and the tool events that time a run.
+ */
+
+#define LEGACY_NAME_SIZE 32
+/* In the type of a tool event, which the kernel has no number for. */
+#define LEGACY_TOOL 0xff
+
+struct legacy_event {
+	uint32_t type; /* an enum pmutab_type, or LEGACY_TOOL */
+	uint32_t config;
+};
+
+/*
+ * A cache event is a cache, then an operation and a result in either order,
+ * each of which may be left out. Its config has a byte for each of the three.
+ */
+enum legacy_part {
+	LEGACY_CACHE,
+	LEGACY_OPERATION,
+	LEGACY_RESULT,
+};
+
+/* Whether events of this type are counted by a core PMU. */
+static inline bool legacy_is_core(uint32_t type)
+{
+	return type == PMUTAB_TYPE_HARDWARE || type == PMUTAB_TYPE_HW_CACHE;
+}
+
+/* Whether @name, in any case, is a generic event. */
+bool pmutab__legacy_find(const char *name, struct legacy_event *event);
+
+/*
+ * The one name of all the synonyms of a generic event: "cycles" for
+ * "CPU-CYCLES", "context-switches" for "cs", and "L1-dcache-load-misses" for
+ * "l1d-miss". It may lie in @buf. Any other @name is returned as it is.
+ */
+const char *pmutab__legacy_canonical(const char *name,
+				     char buf[LEGACY_NAME_SIZE]);
+
+/*
+ * List them, with one name for each cache event. Start with *@cursor at 0.
+ * Returns whether there was another.
+ */
+bool pmutab__legacy_next(unsigned int *cursor, char name[LEGACY_NAME_SIZE],
+			 struct legacy_event *event);
+
+/* Every spelling of one part of a cache event, from 0; NULL past the last. */
+const char *pmutab__legacy_word(enum legacy_part part, unsigned int index);
+
+/* The event's ScaleUnit, such as "1e-6msec", or "". */
+const char *pmutab__legacy_unit(const struct legacy_event *event);
+
+/* grammar.c: the syntax of events. That file opens with the grammar. */
+
+#define GRAMMAR_PRECISE_MAX 3
+
+/* The state of a parse. */
+struct grammar {
+	const char *text; /* all of it: a diag's place counts from here */
+	const char *at; /* the next token, never space */
+	struct pmutab_diag *diag;
+};
+
+struct grammar_modifiers {
+	uint32_t bits; /* of enum pmutab_modifier */
+	uint32_t precise; /* how many times p is given */
+};
+
+/* One event, which is well-formed. Its text goes from @head.at to @end. */
+struct grammar_event {
+	struct text_slice
+		head; /* an event, a PMU, or the TYPE of TYPE:CONFIG */
+	const char *config; /* the CONFIG of that form, or NULL */
+	const char *terms; /* behind the first slash, or NULL */
+	const char *letters; /* the modifiers, behind any colon; or @end */
+	const char *end;
+	struct grammar_modifiers modifiers;
+};
+
+struct grammar_term {
+	struct text_slice name;
+	struct text_slice value; /* without its quotes; .at is NULL for none */
+};
+
+/* The terms that every PMU takes. */
+enum common_term {
+	TERM_PERIOD,
+	TERM_FREQ,
+	TERM_NAME,
+	TERM_METRIC_ID,
+	TERM_CPU,
+	TERM_PERCORE,
+	/* From here on they choose the event. */
+	TERM_LEGACY_HARDWARE,
+	TERM_LEGACY_CACHE,
+	TERM_CONFIG, /* and then config1 to config4 */
+	COMMON_TERMS = TERM_CONFIG + CONFIG_WORDS,
+};
+
+const char *pmutab__common_term_name(enum common_term term);
+/* Gives COMMON_TERMS for any other name. */
+enum common_term pmutab__common_term(struct text_slice name);
+
+/* Whether a list of terms, an event's or a table's, has ended at @at. */
+static inline bool grammar_terms_end(const char *at)
+{
+	return !*at || *at == '/';
+}
+
+/*
+ * These step over what they read, and over the space behind it. They give 0,
+ * PMUTAB_ESYNTAX or PMUTAB_ELIMIT.
+ */
+
+/* One term and its comma. */
+int pmutab__grammar_term(struct grammar *g, struct grammar_term *term);
+int pmutab__grammar_event(struct grammar *g, struct grammar_event *event);
+/* A group from its brace on, of which it gives only the modifiers. */
+int pmutab__grammar_group(struct grammar *g,
+			  struct grammar_modifiers *modifiers);
+/* The comma between two items of a list. Returns 1, or 0 at the end. */
+int pmutab__grammar_comma(struct grammar *g);
+
+/*
+ * Read the term at *@cursor of a list that is known to be well-formed, and step
+ * over it. Returns false at the end of the list, and when *@cursor is NULL.
+ */
+bool pmutab__grammar_next_term(const char **cursor, struct grammar_term *term);
+
+/*
+ * Where @term could name an event between a PMU's slashes: the value of
+ * "event=NAME", or a bare word that is no common term. Otherwise NULL.
+ */
+const char *pmutab__grammar_event_name(const struct grammar_term *term);
+
+/* split.c: the parts of one event, for a caller that has no machine. */
+
+/*
+ * Each slice points into the event's text, and is empty where that has none.
+ *
+ *   text                         pmu    name     pmutab__event_next_term()
+ *   cycles:u                            cycles
+ *   uops.any/cmask=1/u                  uops.any cmask=1
+ *   cpu/uops.any,inv/            cpu    uops.any inv
+ *   cpu/event=slots/             cpu    slots
+ *   cpu/event=0xc0,inv/          cpu             event=0xc0, inv
+ *   4:0x1c2                             4:0x1c2
+ */
+struct event_parts {
+	struct text_slice pmu;
+	struct text_slice name;
+	const char *terms; /* the first cursor for pmutab__event_next_term() */
+	struct text_slice letters; /* the modifiers, without a colon */
+	struct grammar_modifiers modifiers;
+};
+
+/*
+ * Split @text, which is one event: no list and no group.
+ *
+ * The syntax alone cannot tell PMU/TERMS/ from NAME/TERMS/. The head is a name
+ * when it has a dot, is a generic event or a raw code, has only terms such as
+ * period= that choose no event, or when @is_event, which may be NULL, says so.
+ * A caller that has a table should look the word up there.
+ *
+ * Returns 0, PMUTAB_ESYNTAX or PMUTAB_ELIMIT.
+ */
+int pmutab__event_split(const char *text,
+			bool (*is_event)(void *ctx, const char *word),
+			void *ctx, struct event_parts *parts,
+			struct pmutab_diag *diag);
+
+/* As pmutab__grammar_next_term(), but it passes over the event's name. */
+bool pmutab__event_next_term(const struct event_parts *parts,
+			     const char **cursor, struct grammar_term *term);
+
+/* pmurule.c: the rules for PMU names. None of them minds case. */
+
+/* The tables' name for every core PMU. */
+#define PMU_DEFAULT_CORE "default_core"
+
+/* @name without "uncore_", which sysfs, tables and users may each leave out. */
+const char *pmutab__pmu_short_name(const char *name);
+
+/*
+ * Whether @name, as sysfs has it, is the PMU @family of a table or one of its
+ * boxes, "uncore_" aside on both sides:
+ *
+ *   uncore_imc      imc, uncore_imc_0, imc_10; not imc_free_running_0
+ *   uncore_cha_1    cha_1; not cha_10
+ *   hisi_sccl,ddrc  hisi_sccl1_ddrc2, hisi_sccl1_ddrc2_0
+ *
+ * It knows nothing of PMU_DEFAULT_CORE: see pmutab__pmu_is_core().
+ */
+bool pmutab__pmu_is_box(const char *name, const char *family);
+
+/*
+ * Whether @name, which must be a PMU's, is that of a core PMU in sysfs or in a
+ * table: cpu, cpu_atom, armv8_pmuv3_0, cpum_cf, PMU_DEFAULT_CORE and so on.
+ */
+bool pmutab__pmu_is_core(const char *name);
+
+/* Whether @name is a core PMU's that Linux calls after the CPU's model. */
+bool pmutab__pmu_is_model(struct text_slice name);
+
+/* How well one name stands for another. A greater value is a closer match. */
+enum pmu_match {
+	PMU_MATCH_NONE,
+	PMU_MATCH_STAND_IN, /* "cpu" for armv8_pmuv3_0; "imc_0" for a table's imc */
+	PMU_MATCH_FAMILY, /* "imc" or "imc_*" for uncore_imc_0 */
+	PMU_MATCH_SHORT, /* "imc_0" for uncore_imc_0 */
+	PMU_MATCH_EQUAL,
+};
+
+/* The rule of pmutab__pmu_is_box(). It gives no PMU_MATCH_STAND_IN. */
+enum pmu_match pmutab__pmu_match(struct text_slice name,
+				 struct text_slice family);
+/* Whether @name, with or without its "uncore_", matches a glob of * ? [...]. */
+bool pmutab__pmu_glob(struct text_slice name, struct text_slice glob);
+
+/* The PMUs of a machine. */
+
+#define PMUS_MAX 2048
+
+/*
+ * The address of something that is made on first use, or 0. It is set once, by
+ * compare-and-swap, and what it points to is not written after that.
+ */
+struct lazy {
+	uintptr_t address;
+};
+
+static inline void *lazy_get(struct lazy *lazy)
+{
+	return (void *)port_load(&lazy->address);
+}
+
+/* The folders of a PMU in sysfs, and what the value of an item is. */
+enum pmu_folder {
+	PMU_FORMATS, /* a struct pmutab_format */
+	PMU_EVENTS, /* a struct pmutab_kernel_event */
+	PMU_FOLDERS,
+};
+
+/* One file of such a folder. */
+struct pmu_item {
+	struct text_slice name; /* a NUL follows it */
+	struct lazy value;
+};
+
+/* One folder. That of events is in the order of ascii_fold_compare(). */
+struct pmu_list {
+	size_t count;
+	struct pmu_item items[];
+};
+
+/*
+ * One PMU, with what is known of it before any of its files is read. One that is
+ * made from a table has a @table_name, and all its lazy parts from the start.
+ */
+struct pmu_entry {
+	struct pmutab_pmus *owner;
+	const char *name;
+	const char *table_name; /* what that table's records call it, or NULL */
+	const struct pmutab_table *table; /* one of @owner->tables, or NULL */
+	bool is_core;
+	struct lazy handle; /* a struct pmu_handle */
+	struct lazy lists[PMU_FOLDERS]; /* each a struct pmu_list */
+};
+
+static inline bool pmu_in_sysfs(const struct pmu_entry *entry)
+{
+	return !entry->table_name;
+}
+
+/* What callers get of a PMU. Every struct pmutab_pmu lies in one of these. */
+struct pmu_handle {
+	struct pmutab_pmu pmu;
+	struct pmu_entry *entry;
+	const char *alias; /* a second name, from its file "alias"; or NULL */
+};
+
+static inline struct pmu_entry *pmu_entry_of(const struct pmutab_pmu *pmu)
+{
+	return container_of(pmu, const struct pmu_handle, pmu)->entry;
+}
+
+/* How lib/linux fills in a lazy part. Each call sets that part, or fails. */
+struct pmu_reader {
+	int (*handle)(struct pmu_entry *entry, struct pmutab_diag *diag);
+	int (*list)(struct pmu_entry *entry, enum pmu_folder folder,
+		    struct pmutab_diag *diag);
+	int (*item)(struct pmu_entry *entry, enum pmu_folder folder,
+		    struct pmu_item *item, struct pmutab_diag *diag);
+};
+
+/*
+ * What a struct pmutab_machine holds. Once it is open only the lazy parts change,
+ * so threads share it without a lock. 1 <= @core_count <= @count <= PMUS_MAX.
+ */
+struct pmutab_pmus {
+	const struct pmu_reader *reader; /* NULL without sysfs */
+	struct pmu_entry *entries; /* the core PMUs come first */
+	uint32_t count;
+	uint32_t core_count;
+	/* The CPUs' tables and then the system tables, but not the common one. */
+	struct pmutab_table *tables;
+	uint32_t table_count;
+};
+
+/* machine.c: as pmutab_machine_init(), but @table may be NULL. */
+int pmutab__machine_build(struct pmutab_pmus **pmus,
+			  const struct pmutab_table *table, void *buf,
+			  size_t size);
+
+/* pmu.c: the lazy parts of a PMU, read if need be. */
+
+int pmutab__pmu_get(struct pmu_entry *entry, const struct pmutab_pmu **pmu,
+		    struct pmutab_diag *diag);
+int pmutab__pmu_list(struct pmu_entry *entry, enum pmu_folder folder,
+		     struct pmu_list **list, struct pmutab_diag *diag);
+/* Returns the item's value, or NULL with *@err set. */
+const void *pmutab__pmu_item(struct pmu_entry *entry, enum pmu_folder folder,
+			     struct pmu_item *item, int *err,
+			     struct pmutab_diag *diag);
+/* Sets *@format to NULL when the PMU has no term of that name. */
+int pmutab__pmu_format(struct pmu_entry *entry, struct text_slice name,
+		       const struct pmutab_format **format,
+		       struct pmutab_diag *diag);
+/* PMUTAB_EMISSING when the PMU's formats are unknown, rather than none; or 0. */
+int pmutab__pmu_need_formats(const struct pmutab_pmu *pmu,
+			     struct pmutab_diag *diag);
+
+/* pmuname.c: which PMUs a record, a typed name or a type number stands for. */
+
+/* Whether records for the PMU @name could be for @entry, by the names alone. */
+bool pmutab__pmu_name_fits(const struct pmu_entry *entry, const char *name);
+/* 1 when @rec, of @table, is for @entry; else 0 or an error. */
+int pmutab__pmu_takes(struct pmu_entry *entry, const struct pmutab_table *table,
+		      const struct pmutab_record *rec,
+		      struct pmutab_diag *diag);
+
+/* The PMUs that a user means by @name: those that match it best. */
+struct pmu_selection {
+	struct text_slice name;
+	enum pmu_match best;
+	bool by_alias; /* aliases are compared, and every handle has been read */
+};
+
+/* Returns whether there are any. */
+bool pmutab__pmu_select(const struct pmutab_pmus *pmus, struct text_slice name,
+			struct pmu_selection *selection);
+/*
+ * The same by the PMUs' aliases: 1, 0 or an error. It reads files of every PMU,
+ * so it is the last resort.
+ */
+int pmutab__pmu_select_alias(const struct pmutab_pmus *pmus,
+			     struct text_slice name,
+			     struct pmu_selection *selection,
+			     struct pmutab_diag *diag);
+bool pmutab__pmu_selected(const struct pmu_selection *selection,
+			  struct pmu_entry *entry);
+
+/*
+ * The PMU that the kernel gives an attr with this type and config to. Returns 0,
+ * PMUTAB_ENOENT, or PMUTAB_EMISSING when only sysfs could tell.
+ */
+int pmutab__pmu_of_type(const struct pmutab_pmus *pmus, uint32_t type,
+			uint64_t config, const struct pmutab_pmu **pmu,
+			struct pmutab_diag *diag);
+
+/* cpulist.c: the CPUs that an event is confined to. */
+
+#define CPUS_MAX 8192 /* the kernel's own limit */
+
+/*
+ * Step over "3" or "0-3" of a list of CPUs, and over the comma behind it.
+ * Returns whether it is well-formed.
+ */
+bool pmutab__cpulist_next(const char **list, uint32_t *first, uint32_t *last);
+/* Add the CPUs of a "cpu" term to those of @enc. */
+int pmutab__cpulist_term(struct pmutab_encoding *enc,
+			 const struct grammar_term *term,
+			 struct pmutab_diag *diag);
+
+/* terms.c: packing terms into an encoding. */
+
+/* Room for the terms of a table's event. */
+#define TERMS_TEXT_SIZE 256
+
+/* One encoding while its terms are applied. @enc->pmu is its PMU. */
+struct terms_state {
+	struct pmutab_encoding *enc;
+	const char *text; /* the user's, for the spans of @enc; or NULL */
+	struct pmutab_diag *diag;
+	/* The bits that the terms of the named event have set, to 0 or to 1. */
+	uint64_t named_bits[CONFIG_WORDS];
+	bool in_named_event; /* the term at hand is not the user's */
+	bool is_generic; /* @enc has a generic type rather than the PMU's */
+	const char *config_term; /* a format of config that was used, or NULL */
+};
+
+/* What a name stands for on one PMU. No member is NULL. */
+struct named_event {
+	const char *name;
+	const char *terms;
+	const char *scale; /* it ends where its number does */
+	const char *unit;
+	uint32_t flags; /* of enum pmutab_encoding_flag */
+};
+
+/* These describe an error, and leave its place to the caller. */
+
+/* Clear @t->enc. The members of @t before @named_bits must be set. */
+void pmutab__terms_start(struct terms_state *t, const struct pmutab_pmu *pmu);
+/* Gives PMUTAB_ENOENT only for a term that the PMU lacks. */
+int pmutab__terms_apply(struct terms_state *t, const struct grammar_term *term);
+/* @typed is all of the user's terms, @later those behind the name; or NULL. */
+int pmutab__terms_apply_named(struct terms_state *t,
+			      const struct named_event *event,
+			      const char *typed, const char *later);
+/* With @add_pmu_type, a generic event gets its PMU's type where that is needed. */
+int pmutab__terms_finish(struct terms_state *t, bool add_pmu_type);
+
+/* Fill @event in from @rec, but for its name. It points into @terms. */
+int pmutab__named_from_record(const struct pmutab_record *rec,
+			      char terms[TERMS_TEXT_SIZE],
+			      struct named_event *event,
+			      struct pmutab_diag *diag);
+
+static inline void named_set_unit(struct named_event *event,
+				  const char *scale_and_unit)
+{
+	event->scale = scale_and_unit;
+	event->unit = pmutab__scale_unit(scale_and_unit);
+}
+
+static inline void named_from_kernel(const struct pmutab_kernel_event *from,
+				     struct named_event *event)
+{
+	event->name = from->name;
+	event->terms = from->terms;
+	event->scale = from->scale;
+	event->unit = from->unit;
+	event->flags = from->flags;
+}
+
+/* resolve.c: what a name stands for on each PMU that has it. */
+
+struct resolver {
+	const struct pmutab_machine *machine;
+	struct pmutab_diag *diag;
+	/* Called for each PMU that has the name. An error ends the search. */
+	int (*found)(struct resolver *r, struct pmu_entry *entry,
+		     const struct named_event *event);
+	bool is_raw; /* tells @found that the name is a code such as r1c2 */
+};
+
+/*
+ * Look @name up on the PMU @only, or on all when that is NULL. Returns how many
+ * have it, or an error.
+ */
+int pmutab__resolve(struct resolver *r, struct text_slice name,
+		    struct pmu_entry *only);
+
+/*
+ * unknown.c: errors for a name that the machine lacks, with the nearest that it
+ * has. The name is the word at that address, and the place is left to the caller.
+ * These take much stack: call them when the search has returned.
+ */
+
+int pmutab__unknown_pmu(const struct pmutab_pmus *pmus, const char *name,
+			struct pmutab_diag *diag);
+/* A word that should be an event; @or_pmu when terms follow it. */
+int pmutab__unknown_event(const struct pmutab_pmus *pmus, const char *name,
+			  bool or_pmu, struct pmutab_diag *diag);
+/* A word between the slashes of @entry that is no term and no event. */
+int pmutab__unknown_word(struct pmu_entry *entry, const char *name,
+			 struct pmutab_diag *diag);
+/* Add a cure to the error of pmutab__terms_apply() for the term @name. */
+void pmutab__suggest_term(struct pmu_entry *entry, const char *name,
+			  struct pmutab_diag *diag);
+/* If the error in @text is libpfm4's EVENT:UMASK, replace it by one that says so. */
+void pmutab__suggest_dotted(const struct pmutab_pmus *pmus, const char *text,
+			    struct pmutab_diag *diag);
+
+/*
+ * unpack.c: the reverse of terms.c, from config words to the text of terms.
+ * Each item of @formats must have been read.
+ */
+
+/* Add to @bits those of the terms that choose an event: event and umask. */
+void pmutab__unpack_selectors(struct pmu_list *formats,
+			      uint64_t bits[CONFIG_WORDS]);
+/*
+ * Fill in the terms and the stray bits of @out, for the bits of @config that
+ * @taken lacks. Returns how many terms there are, or PMUTAB_EBUFFER.
+ */
+int pmutab__unpack_rest(struct pmu_list *formats,
+			const uint64_t config[CONFIG_WORDS],
+			const uint64_t taken[CONFIG_WORDS],
+			struct pmutab_decoding *out);
+/* Fill in @out->terms for all of @config, with no bit left over. */
+void pmutab__unpack_all(struct pmu_list *formats,
+			const uint64_t config[CONFIG_WORDS],
+			struct pmutab_decoding *out);
+
+#endif /* PMUTAB_ENCODE_PRIVATE_H */
