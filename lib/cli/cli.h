@@ -2,32 +2,27 @@
 /*
  * The frame that every command of pmutab is written on.
  *
- * A command is one file, cmd_NAME.c, that defines NAME_command and is listed
- * in main.c. The frame parses the command line against its option table,
- * answers --help, calls run(), and fails the command if standard output could
- * not be written.
+ * A command defines NAME_command in cmd_NAME.c, and is listed in main.c. The
+ * frame parses the command line against its option table, answers --help, calls
+ * run(), and fails the command if standard output could not be written. A
+ * command of several files has a folder with one header:
  *
- * A function here that returns an enum cli_status has already told the user
- * why when that is not CLI_OK, so its caller only passes the status on.
+ * 	browse/		list and show
+ * 	eval/		metrics from a file of counts
+ * 	stat/		metrics from live counters
+ * 	metrics/	what those three share; they do not use each other
+ *
+ * A function that returns an enum cli_status has already told the user why when
+ * that is not CLI_OK, so its caller only passes the status on. What lasts until
+ * exit is never freed, but is held by a static variable, so that a leak checker
+ * still finds real leaks.
  */
 #ifndef PMUTAB_CLI_H
 #define PMUTAB_CLI_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdio.h>
+#include <pmutab_encode.h>
 
-#include <pmutab.h>
-
-#ifdef __GNUC__
-#define CLI_PRINTF(fmt, first) __attribute__((format(printf, fmt, first)))
-#else
-#define CLI_PRINTF(fmt, first)
-#endif
-
-#ifndef ARRAY_SIZE
-#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
-#endif
+#include "../host/host.h"
 
 /* The PMU of the records that name none. */
 #define CLI_ANY_CORE "default_core"
@@ -37,17 +32,6 @@ enum cli_status {
 	CLI_OK = 0,
 	CLI_FAILED = 1, /* the work failed */
 	CLI_USAGE = 2, /* a wrong call */
-};
-
-/*
- * One option; a table of them ends with { 0 }. Options may precede the
- * command, so a name takes a value either in every command or in none.
- */
-struct cli_option {
-	const char *name; /* "counts" for --counts */
-	char letter; /* 'e' for -e, or 0 */
-	const char *value; /* "FILE", or NULL for an option without a value */
-	const char *help; /* lower case, no full stop; wrapped for you */
 };
 
 /* What may stand after a command, besides options. */
@@ -61,14 +45,17 @@ enum cli_operands {
 };
 
 struct cli;
-struct pmutab_machine;
 
 struct command {
 	const char *name;
 	const char *synopsis; /* what follows the name: "[--tsv] EVENT..." */
 	const char *summary; /* one line for pmutab --help */
 	const char *help; /* for pmutab NAME --help; printed as it is */
-	const struct cli_option *options; /* or NULL */
+	/*
+	 * Or NULL. Options may precede the command, so a name takes a value
+	 * either in every command or in none.
+	 */
+	const struct option_spec *options;
 	enum cli_operands operands;
 	int (*run)(struct cli *cli); /* returns the exit status */
 };
@@ -102,12 +89,21 @@ struct cli {
 	size_t image_size;
 
 	/* private: */
-	struct cli_use *uses;
-	size_t nr_uses;
-	struct cli_state *state;
+	struct cli_use *uses; /* the options, in the order given */
+	size_t use_count;
 };
 
-/* options.c: the command's own options, by their long names. */
+/* options.c */
+extern const struct option_spec cli_global_options[];
+/*
+ * @commands and @args end with NULL. Leaves @cli->command NULL when the line
+ * names none.
+ */
+int cli_parse(struct cli *cli, const struct command *const *commands,
+	      char **args);
+int cli_check_operands(const struct cli *cli);
+
+/* The command's own options, by their long names. */
 bool cli_flag(const struct cli *cli, const char *name);
 /* The value given last, or NULL. */
 const char *cli_value(const struct cli *cli, const char *name);
@@ -116,7 +112,25 @@ const char *cli_value_at(const struct cli *cli, const char *name, size_t index);
 /* All of them, in an array for free(). */
 const char **cli_values(const struct cli *cli, const char *name, size_t *count);
 
-/* target.c: the image, the table and the machine stay open until run() returns. */
+/* All of @text is a number that is not negative: "12", "0xc", "1.5", "1,5". */
+bool cli_number(const char *text, double *value);
+
+/* A number that the user gave for a name, such as an event's scale. */
+struct assignment {
+	char *name;
+	double value;
+};
+
+struct assignments {
+	struct assignment *items;
+	size_t count;
+};
+
+/* Read each --@option NAME=VALUE. A name may hold '=', as an event's does. */
+int cli_assignments(const struct cli *cli, const char *option,
+		    bool must_be_positive, struct assignments *assignments);
+
+/* selection.c: the image, the table and the machine stay open until exit. */
 int cli_image(struct cli *cli, struct pmutab **pt);
 /* What messages call the image. */
 const char *cli_image_name(const struct cli *cli);
@@ -138,60 +152,130 @@ const char *cli_cpuid(struct cli *cli);
 /* Whether sysfs describes the table's machine: the host's, or --sysfs. */
 bool cli_uses_sysfs(const struct cli *cli);
 
+/* encodings.c: set *@out, for free(), to all the encodings of @events; to NULL on failure. */
+int cli_encode(struct cli *cli, const char *events,
+	       struct pmutab_encoding **out, size_t *count);
+
+/* After PMUTAB_EMISSING: say how to get at what only sysfs can tell. */
+void cli_explain_missing_sysfs(void);
+
 /*
  * message.c: one line on standard error, behind "pmutab: ". The format has no
  * newline, and control characters in the arguments are made harmless.
  */
-int cli_error(const char *fmt, ...) CLI_PRINTF(1, 2); /* gives CLI_FAILED */
+int cli_error(const char *fmt, ...) port_printf(1, 2); /* gives CLI_FAILED */
 /* Adds ": " and what the enum pmutab_error means, or errno for ESYSTEM. */
-int cli_fail(int err, const char *fmt, ...) CLI_PRINTF(2, 3);
+int cli_fail(int err, const char *fmt, ...) port_printf(2, 3);
 /* Also points to the command's --help, and gives CLI_USAGE. */
-int cli_usage(const struct cli *cli, const char *fmt, ...) CLI_PRINTF(2, 3);
-void cli_warn(const char *fmt, ...) CLI_PRINTF(1, 2);
-void cli_note(const char *fmt, ...) CLI_PRINTF(1, 2);
+int cli_usage(const struct cli *cli, const char *fmt, ...) port_printf(2, 3);
+void cli_warn(const char *fmt, ...) port_printf(1, 2);
+void cli_note(const char *fmt, ...) port_printf(1, 2);
 /* After an error: repeat @text, with a caret below the byte at @offset. */
 void cli_point_at(const char *text, size_t offset);
 
-/* memory.c: these end the process with CLI_FAILED when memory runs out. */
-void *cli_alloc(size_t count, size_t size); /* zeroed */
-void *cli_resize(void *array, size_t count, size_t size);
-/* Make room for element @count of an array that only this call has sized. */
-void *cli_grow(void *array, size_t count, size_t size);
-char *cli_strdup(const char *text);
-char *cli_format(const char *fmt, ...) CLI_PRINTF(1, 2);
-char *cli_lower(const char *text); /* a copy in lower case */
-/* Add @item to *@list, which starts as NULL, with @between before all but one. */
-void cli_append(char **list, const char *between, const char *item);
-/* A stream into memory. *@text, for free(), is set once it is closed. */
-FILE *cli_memory_open(char **text, size_t *size);
-void cli_memory_close(FILE *stream);
+/* Fail, with a message, if standard output could not be written. */
+int cli_check_output(void);
+
+/* record.c: the columns of each kind of record. */
+
+enum cli_column_type {
+	CLI_COLUMN_TEXT,
+	CLI_COLUMN_FLAG,
+	CLI_COLUMN_ENUM,
+};
+
+struct cli_column {
+	const char *key; /* in JSON; NULL ends a table */
+	enum pmutab_field field;
+	enum cli_column_type type;
+};
+
+struct cli_kind {
+	const char *name;
+	const struct cli_column *columns; /* in the order of "pmutab dump" */
+};
+
+#define CLI_NR_KINDS (PMUTAB_FORMAT + 1)
+
+/* By enum pmutab_kind. */
+extern const struct cli_kind cli_kinds[CLI_NR_KINDS];
+
+/* Whether the text of a flag, as the JSON had it, means yes. */
+bool cli_is_set(const char *flag);
+
+/* Step through "A;B": copy the next name of *@list, if there is one. */
+bool cli_next_group(const char **list, char name[PMUTAB_NAME_MAX + 1]);
+
+/* These disregard case. */
+bool cli_glob_matches(const char *glob, const char *text);
+/* Alphabetical order, in which "A" still differs from "a". */
+int cli_compare_names(const char *a, const char *b);
+/* The name without "uncore_", which users may leave out. */
+const char *cli_short_pmu(const char *pmu);
+/* Whether @pmu is @wanted or one of its numbered boxes, by the names alone. */
+bool cli_pmu_matches(const char *wanted, const char *pmu);
+
 /* Set *@text to a copy of a field, for free(); to NULL on failure. */
 int cli_field(const struct pmutab_record *rec, enum pmutab_field field,
 	      char **text);
 
-/* suggest.c: the known names that are nearest to one that is not. */
-#define CLI_SUGGESTIONS 3
+/*
+ * Set *@tables, for free(), to those that a lookup tries, in its order: the
+ * @own_count tables of the CPU, the common one, and perhaps the system tables.
+ */
+int cli_search_path(struct pmutab *pt, const struct pmutab_table *own,
+		    size_t own_count, bool with_system,
+		    struct pmutab_table **tables, size_t *count);
 
-struct cli_suggest {
-	const char *wanted;
-	size_t count;
-	unsigned int distance[CLI_SUGGESTIONS];
-	char name[CLI_SUGGESTIONS][PMUTAB_NAME_MAX + 1];
+/*
+ * A search reads records that the user did not ask for, and they must not end
+ * up in the profile that PMUTAB_TRACE writes. Pauses nest.
+ */
+struct cli_trace {
+	struct pmutab *pt;
+	void (*hook)(void *ctx, const struct pmutab_record *rec,
+		     enum pmutab_field field);
+	void *ctx;
 };
 
-void cli_suggest_start(struct cli_suggest *s, const char *wanted);
-void cli_suggest_add(struct cli_suggest *s, const char *name);
+struct cli_trace cli_trace_pause(struct pmutab *pt);
+void cli_trace_resume(struct cli_trace paused);
+
+/* lines.c: read a text file line by line, however its editor saved it. */
+
+#define CLI_LINE_MAX 4095 /* bytes */
+
+/* Start with the first two members set, and the others zero. */
+struct cli_lines {
+	FILE *in;
+	const char *path; /* for messages */
+	size_t number; /* of the line in @text */
+	int status; /* CLI_FAILED once reading has been given up */
+	char text[CLI_LINE_MAX + 1];
+};
+
+/* Set up @lines for a file, or for standard input if @path is "-". */
+int cli_lines_open(struct cli_lines *lines, const char *path);
+void cli_lines_close(struct cli_lines *lines);
+/* Read up to LF, CRLF or CR. Gives false at the end, and after a failure. */
+bool cli_lines_next(struct cli_lines *lines);
+/* Give up at the current line, and say why. */
+void cli_lines_fail(struct cli_lines *lines, const char *cause);
+
+/* suggest.c: candidates for "did you mean", from the image. */
+
 /* Offer the names of a table and of the common one; groups in use too. */
-void cli_suggest_records(struct cli_suggest *s,
-			 const struct pmutab_table *table,
+void cli_suggest_records(struct suggest *s, const struct pmutab_table *table,
 			 enum pmutab_kind kind);
 /* After an error: "did you mean ...?", or nothing when no name is near. */
-void cli_suggest_print(const struct cli_suggest *s);
+void cli_suggest_print(const struct suggest *s);
+/* After an error: list the mapfile rows that are nearest to @cpuid. */
+void cli_suggest_cpuids(struct pmutab *pt, const char *arch, const char *cpuid);
 /* How many tables have a record of this name, and the first of them. */
 size_t cli_tables_with(struct pmutab *pt, const char *name, const char **first);
 
 /*
- * text.c: text for people. Control characters and bytes that are not UTF-8
+ * output.c: text for people. Control characters and bytes that are not UTF-8
  * are written as \xNN, so that no table can send a terminal commands.
  */
 void cli_put_text(FILE *out, const char *text);
@@ -208,6 +292,9 @@ size_t cli_put_wrapped(FILE *out, const char *text, size_t column,
 /* The width of the terminal, or 80 when @out is not one. */
 size_t cli_columns(FILE *out);
 
+/* Add @item to @list, with @between before all but the first. */
+void cli_join(struct buf *list, const char *between, const char *item);
+
 static inline const char *cli_plural(size_t count)
 {
 	return count == 1 ? "" : "s";
@@ -216,16 +303,16 @@ static inline const char *cli_plural(size_t count)
 enum cli_style {
 	CLI_PLAIN,
 	CLI_BOLD,
-	CLI_DIM,
 	CLI_ALERT,
 };
 
 /* Does nothing unless @out is a terminal and NO_COLOR is unset. */
 void cli_set_style(FILE *out, enum cli_style style);
 
-/* data.c: text for programs. */
+/* Text for programs. */
 
 /* One cell, with \\, \t, \n and \r, and \xNN for other control characters. */
+void cli_add_tsv(struct buf *out, const char *text);
 void cli_put_tsv(FILE *out, const char *text);
 
 /*
@@ -246,15 +333,5 @@ void cli_json_string(struct cli_json *json, const char *key, const char *text);
 void cli_json_number(struct cli_json *json, const char *key, double value);
 void cli_json_integer(struct cli_json *json, const char *key, uint64_t value);
 void cli_json_bool(struct cli_json *json, const char *key, bool value);
-
-/* One "  Label:  text" entry of "pmutab show"; nothing for an empty text. */
-void cli_show_line(const char *label, const char *text);
-
-/*
- * The part of "pmutab show METRIC" that follows the record's own fields: the
- * metrics beneath it and the perf command that collects its events.
- */
-int cli_show_metric(struct cli *cli, const struct pmutab_table *table,
-		    const struct pmutab_record *metric);
 
 #endif /* PMUTAB_CLI_H */

@@ -3,10 +3,8 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "encodings.h"
+#include "cli.h"
 
 #define DECIMAL_DIGITS "0123456789"
 #define HEX_DIGITS DECIMAL_DIGITS "abcdefABCDEF"
@@ -54,9 +52,8 @@ static int parse_code(const struct cli *cli, struct pmutab_code *code)
 /* An event that "pmutab encode" takes back, for free(). */
 static char *event_of(const struct pmutab_decoding *found)
 {
-	return cli_format("%s/%s%s%s/", found->pmu->name, found->name,
-			  *found->name && *found->terms ? "," : "",
-			  found->terms);
+	return xformat("%s/%s%s%s/", found->pmu->name, found->name,
+		       *found->name && *found->terms ? "," : "", found->terms);
 }
 
 static const char *kind_of(const struct pmutab_decoding *found)
@@ -127,7 +124,7 @@ static int run_decode(struct cli *cli)
 		return status;
 	while (count > room) {
 		room = count;
-		all = cli_resize(all, (size_t)room, sizeof(*all));
+		all = xrealloc(all, (size_t)room, sizeof(*all));
 		count = pmutab_decode(machine, &code, all, (size_t)room, &diag);
 	}
 
@@ -145,7 +142,7 @@ static int run_decode(struct cli *cli)
 	return status;
 }
 
-static const struct cli_option decode_options[] = {
+static const struct option_spec decode_options[] = {
 	{ .name = "type",
 	  .value = "N",
 	  .help = "the type in perf_event_attr; without it, every core PMU" },

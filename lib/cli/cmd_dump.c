@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* pmutab dump: every record as a row of TSV, sorted bytewise. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "record.h"
+#include "cli.h"
 
 /* In the order of their names, which start the rows. */
 static const enum pmutab_kind kind_order[] = { PMUTAB_EVENT, PMUTAB_FORMAT,
@@ -11,14 +8,14 @@ static const enum pmutab_kind kind_order[] = { PMUTAB_EVENT, PMUTAB_FORMAT,
 
 struct section {
 	struct pmutab_table table;
-	char *cell; /* its name as it is printed, and so sorted */
+	struct buf cell; /* its name as it is printed, and so sorted */
 };
 
 static int compare_sections(const void *a, const void *b)
 {
 	const struct section *x = a, *y = b;
 
-	return strcmp(x->cell, y->cell);
+	return strcmp(buf_text(&x->cell), buf_text(&y->cell));
 }
 
 static int compare_rows(const void *a, const void *b)
@@ -27,7 +24,7 @@ static int compare_rows(const void *a, const void *b)
 }
 
 /* The cells after the table's, each behind a tab, and a NUL. */
-static int write_row(FILE *out, const struct pmutab_record *rec)
+static int write_row(struct buf *out, const struct pmutab_record *rec)
 {
 	const struct cli_column *column = cli_kinds[rec->kind].columns;
 	char *text;
@@ -35,20 +32,20 @@ static int write_row(FILE *out, const struct pmutab_record *rec)
 	for (; column->key; column++) {
 		if (cli_field(rec, column->field, &text))
 			return CLI_FAILED;
-		putc('\t', out);
+		buf_add_byte(out, '\t');
 		if (!*text && column->type != CLI_COLUMN_TEXT)
-			putc('0', out);
-		cli_put_tsv(out, text);
+			buf_add_byte(out, '0');
+		cli_add_tsv(out, text);
 		free(text);
 	}
-	putc('\0', out);
+	buf_add_byte(out, '\0');
 	return CLI_OK;
 }
 
 static void print_sorted(const char *kind, const char *table, char *text,
 			 size_t count)
 {
-	char **rows = cli_alloc(count, sizeof(*rows));
+	char **rows = xcalloc(count, sizeof(*rows));
 
 	for (size_t i = 0; i < count; i++, text += strlen(text) + 1)
 		rows[i] = text;
@@ -62,24 +59,23 @@ static int dump_section(const struct section *section, enum pmutab_kind kind)
 {
 	struct pmutab_record rec;
 	struct pmutab_iter it;
-	size_t size, count = 0;
+	struct buf rows = { 0 };
 	int status = CLI_OK;
-	char *text;
-	FILE *out = cli_memory_open(&text, &size);
+	size_t count = 0;
 
 	pmutab_for_each(&it, &rec, &section->table, kind, NULL) {
-		status = write_row(out, &rec);
+		status = write_row(&rows, &rec);
 		if (status)
 			break;
 		count++;
 	}
-	cli_memory_close(out);
 	if (it.error)
 		status = cli_fail(it.error, "cannot read %s",
 				  section->table.name);
 	if (!status)
-		print_sorted(cli_kinds[kind].name, section->cell, text, count);
-	free(text);
+		print_sorted(cli_kinds[kind].name, buf_text(&section->cell),
+			     (char *)rows.data, count);
+	buf_free(&rows);
 	return status;
 }
 
@@ -87,19 +83,16 @@ static int run_dump(struct cli *cli)
 {
 	struct pmutab_table *tables;
 	struct section *sections;
-	size_t count, size;
+	size_t count;
 	int status;
 
 	status = cli_tables(cli, &tables, &count);
 	if (status)
 		return status;
-	sections = cli_alloc(count, sizeof(*sections));
+	sections = xcalloc(count, sizeof(*sections));
 	for (size_t i = 0; i < count; i++) {
-		FILE *out = cli_memory_open(&sections[i].cell, &size);
-
 		sections[i].table = tables[i];
-		cli_put_tsv(out, tables[i].name);
-		cli_memory_close(out);
+		cli_add_tsv(&sections[i].cell, tables[i].name);
 	}
 	qsort(sections, count, sizeof(*sections), compare_sections);
 
@@ -111,13 +104,13 @@ static int run_dump(struct cli *cli)
 	}
 
 	for (size_t i = 0; i < count; i++)
-		free(sections[i].cell);
+		buf_free(&sections[i].cell);
 	free(sections);
 	free(tables);
 	return status;
 }
 
-static const struct cli_option dump_options[] = {
+static const struct option_spec dump_options[] = {
 	{ "formats", 0, NULL, "add the formats that stand in for sysfs" },
 	{ 0 },
 };

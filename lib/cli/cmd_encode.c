@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* pmutab encode: print what perf_event_open() needs for some events. */
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "encodings.h"
+#include "cli.h"
 
 #define TSV_WORDS 3
 
@@ -47,7 +46,7 @@ static const char *const word_names[PMUTAB_CONFIG_WORDS] = {
 static void put_span(const char *events, struct pmutab_span span,
 		     void (*put)(FILE *out, const char *text))
 {
-	char *text = cli_format("%.*s", (int)span.length, events + span.at);
+	char *text = xformat("%.*s", (int)span.length, events + span.at);
 
 	put(stdout, text);
 	free(text);
@@ -191,7 +190,7 @@ static int run_encode(struct cli *cli)
 	return status;
 }
 
-static const struct cli_option encode_options[] = {
+static const struct option_spec encode_options[] = {
 	{ .name = "tsv",
 	  .help = "print a line for each PMU: event, PMU, type, config, config1 and config2" },
 	{ 0 },

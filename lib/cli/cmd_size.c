@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: MIT
 /* pmutab size: where the bytes of an image go, and what a trace decodes. */
-#include "replay.h"
+#include "cli.h"
 
 #define NAME_WIDTH 20
+#define WARNINGS_MAX 20
 
 static const struct {
 	enum pmutab_property property;
 	const char *key;
 	const char *label;
 	const char *meaning;
-} facts[] = {
+} properties[] = {
 	{ PMUTAB_IMAGE_LEAST_BUFFER, "least_buffer", "least buffer",
 	  "for pmutab_open_fixed()" },
 	{ PMUTAB_IMAGE_AMPLE_BUFFER, "ample_buffer", "ample buffer",
@@ -56,9 +57,10 @@ static int print_sizes(const struct cli *cli, const struct pmutab *pt)
 	print_part(&total, whole);
 
 	putchar('\n');
-	for (size_t i = 0; i < ARRAY_SIZE(facts); i++)
-		printf("%-*s %9d bytes, %s\n", NAME_WIDTH, facts[i].label,
-		       query(cli, facts[i].property), facts[i].meaning);
+	for (size_t i = 0; i < ARRAY_SIZE(properties); i++)
+		printf("%-*s %9d bytes, %s\n", NAME_WIDTH, properties[i].label,
+		       query(cli, properties[i].property),
+		       properties[i].meaning);
 	printf("\nFormat %d, codec %s, %s descriptions.\n",
 	       query(cli, PMUTAB_IMAGE_VERSION),
 	       pmutab_codec_name(query(cli, PMUTAB_IMAGE_CODEC)),
@@ -78,9 +80,9 @@ static int print_sizes_json(const struct cli *cli, const struct pmutab *pt)
 			pmutab_codec_name(query(cli, PMUTAB_IMAGE_CODEC)));
 	cli_json_bool(&json, "has_text", query(cli, PMUTAB_IMAGE_HAS_TEXT));
 	cli_json_number(&json, "bytes", query(cli, PMUTAB_IMAGE_SIZE));
-	for (size_t i = 0; i < ARRAY_SIZE(facts); i++)
-		cli_json_number(&json, facts[i].key,
-				query(cli, facts[i].property));
+	for (size_t i = 0; i < ARRAY_SIZE(properties); i++)
+		cli_json_number(&json, properties[i].key,
+				query(cli, properties[i].property));
 	cli_json_open(&json, "sections", '[');
 	for (unsigned int i = 0; !(err = pmutab_part_at(pt, i, &part)); i++) {
 		cli_json_open(&json, NULL, '{');
@@ -95,7 +97,107 @@ static int print_sizes_json(const struct cli *cli, const struct pmutab *pt)
 	return err == PMUTAB_ENOENT ? 0 : err;
 }
 
-static void print_replay(const char *path, const struct cli_replay *replay)
+/* What the replay of one trace decoded. */
+struct replay {
+	size_t blocks;
+	size_t bytes;
+	size_t uses;
+	size_t missing; /* lines that name nothing in the image */
+};
+
+struct reader {
+	struct cli_lines lines;
+	char *warned[WARNINGS_MAX]; /* a trace repeats its lines many times */
+	size_t warned_count;
+	size_t unwarned_count;
+};
+
+/* The line as a message quotes it. */
+static const char *quoted_line(struct reader *r)
+{
+	for (char *tab = r->lines.text; (tab = strchr(tab, '\t'));)
+		*tab = ' ';
+	return r->lines.text;
+}
+
+static void warn_missing(struct reader *r)
+{
+	const char *line = quoted_line(r);
+
+	for (size_t i = 0; i < r->warned_count; i++)
+		if (!strcmp(r->warned[i], line))
+			return;
+	if (r->warned_count == WARNINGS_MAX) {
+		r->unwarned_count++;
+		return;
+	}
+	r->warned[r->warned_count++] = xstrdup(line);
+	cli_warn("%s:%zu: the image has no '%s'", r->lines.path,
+		 r->lines.number, line);
+}
+
+static int replay_lines(struct pmutab *pt, struct reader *r,
+			struct replay *result)
+{
+	char cells[sizeof(r->lines.text)];
+	int used;
+
+	while (cli_lines_next(&r->lines)) {
+		memcpy(cells, r->lines.text, strlen(r->lines.text) + 1);
+		used = pmutab_trace_replay(pt, cells);
+		if (used == PMUTAB_ESYNTAX)
+			return cli_error(
+				"%s:%zu: '%s' is not NAME, TABLE NAME or KIND TABLE PMU NAME [desc|long_desc]",
+				r->lines.path, r->lines.number, quoted_line(r));
+		if (used == PMUTAB_ENOENT) {
+			result->missing++;
+			warn_missing(r);
+		} else if (used < 0) {
+			return cli_fail(used, "%s:%zu", r->lines.path,
+					r->lines.number);
+		} else {
+			result->uses += (size_t)used;
+		}
+	}
+	if (r->unwarned_count)
+		cli_warn("%s: %zu more lines name what the image lacks",
+			 r->lines.path, r->unwarned_count);
+	return r->lines.status;
+}
+
+/* Replay a trace on an empty cache. cli_image() must have succeeded. */
+static int replay_file(const struct cli *cli, const char *path,
+		       struct replay *result)
+{
+	struct reader r = { 0 };
+	struct pmutab pt;
+	int status, err;
+
+	if (cli_lines_open(&r.lines, path))
+		return CLI_FAILED;
+
+	/* Not the command's own cache, which PMUTAB_TRACE may be tracing. */
+	*result = (struct replay){ 0 };
+	err = pmutab_open_shared(&pt, cli->image, cli->image_size,
+				 pmutab_allocator_malloc());
+	if (err)
+		status = cli_fail(err, "cannot open a shared cache");
+	else
+		status = replay_lines(&pt, &r, result);
+	if (!status) {
+		result->blocks =
+			pmutab_counter_read(&pt, PMUTAB_BLOCKS_DECODED);
+		result->bytes = pmutab_counter_read(&pt, PMUTAB_BYTES_DECODED);
+	}
+	pmutab_close(&pt);
+
+	while (r.warned_count)
+		free(r.warned[--r.warned_count]);
+	cli_lines_close(&r.lines);
+	return status;
+}
+
+static void print_replay(const char *path, const struct replay *replay)
 {
 	cli_put_text(stdout, path);
 	printf(": %zu block%s, %zu bytes decoded for %zu use%s of records\n",
@@ -104,7 +206,7 @@ static void print_replay(const char *path, const struct cli_replay *replay)
 }
 
 static void print_replay_json(struct cli_json *json, const char *path,
-			      const struct cli_replay *replay)
+			      const struct replay *replay)
 {
 	cli_json_open(json, NULL, '{');
 	cli_json_string(json, "profile", path);
@@ -119,14 +221,14 @@ static int replay_profiles(const struct cli *cli)
 {
 	struct cli_json json = { .out = stdout };
 	bool as_json = cli_flag(cli, "json");
-	struct cli_replay replay;
+	struct replay replay;
 	int status = CLI_OK;
 	const char *path;
 
 	if (as_json)
 		cli_json_open(&json, NULL, '[');
 	for (size_t i = 0; (path = cli_value_at(cli, "profile", i)); i++) {
-		if (cli_replay(cli, path, &replay))
+		if (replay_file(cli, path, &replay))
 			status = CLI_FAILED;
 		else if (as_json)
 			print_replay_json(&json, path, &replay);
@@ -153,7 +255,7 @@ static int run_size(struct cli *cli)
 	return err ? cli_fail(err, "%s", cli_image_name(cli)) : CLI_OK;
 }
 
-static const struct cli_option size_options[] = {
+static const struct option_spec size_options[] = {
 	{ "profile", 0, "FILE",
 	  "replay this trace, or standard input for -, on an empty cache; may be repeated" },
 	{ "json", 'j', NULL, "print JSON" },

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* pmutab tables: the tables of an image, and the CPUs that they are for. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "record.h"
+#include "cli.h"
 
 static const struct {
 	enum pmutab_table_flag flag;
@@ -121,7 +118,7 @@ static int run_tables(struct cli *cli)
 	return err ? cli_fail(err, "cannot list the tables") : CLI_OK;
 }
 
-static const struct cli_option tables_options[] = {
+static const struct option_spec tables_options[] = {
 	{ "json", 'j', NULL, "print JSON" },
 	{ 0 },
 };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* pmutab verify: check the checksum, and then read everything. */
-#include "record.h"
+#include "cli.h"
 
 struct tally {
 	size_t tables;

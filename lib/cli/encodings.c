@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Encode events for a command, and report what is wrong with them. */
-#include <stdlib.h>
-
-#include "encodings.h"
+#include "cli.h"
 
 void cli_explain_missing_sysfs(void)
 {
@@ -23,7 +21,7 @@ int cli_encode(struct cli *cli, const char *events,
 		return CLI_FAILED;
 	while (ret > 0 && (size_t)ret != *count) {
 		*count = (size_t)ret;
-		*out = cli_resize(*out, *count, sizeof(**out));
+		*out = xrealloc(*out, *count, sizeof(**out));
 		ret = pmutab_encode(machine, events, *out, *count, &diag);
 	}
 	if (ret > 0)

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Read a text file line by line, however its editor saved it. */
-#include <string.h>
-
-#include "lines.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "cli.h"
 
 int cli_lines_open(struct cli_lines *lines, const char *path)
 {
@@ -32,7 +28,7 @@ void cli_lines_fail(struct cli_lines *lines, const char *cause)
 
 bool cli_lines_next(struct cli_lines *lines)
 {
-	size_t mark = strlen(BYTE_ORDER_MARK), length = 0;
+	size_t mark = strlen(UTF8_BOM), length = 0;
 	int c;
 
 	lines->number++;
@@ -47,9 +43,8 @@ bool cli_lines_next(struct cli_lines *lines)
 				"this is UTF-16 or binary data: save the file as UTF-8 text");
 		else
 			lines->text[length++] = (char)c;
-		/* Files that were joined have a mark in the middle too. */
-		if (length == mark &&
-		    !memcmp(lines->text, BYTE_ORDER_MARK, mark))
+		/* Concatenated files have a BOM on later lines too. */
+		if (length == mark && !memcmp(lines->text, UTF8_BOM, mark))
 			length = 0;
 	}
 	if (lines->status)

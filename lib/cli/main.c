@@ -1,8 +1,57 @@
 // SPDX-License-Identifier: MIT
-/* The pmutab command: find out which command is meant, and run it. */
-#include <stdlib.h>
+/* The pmutab command: run or describe the command that is meant. */
+#include "cli.h"
 
-#include "frame.h"
+/* In the order of --help. */
+static const struct command *const commands[] = {
+	&tables_command, &list_command,	  &show_command, &encode_command,
+	&decode_command, &eval_command,	  &stat_command, &dump_command,
+	&size_command,	 &verify_command, NULL,
+};
+
+#define COMMAND_COLUMN 10
+
+static void print_options(FILE *out, const char *title,
+			  const struct option_spec *options)
+{
+	fprintf(out, "\n%s:\n", title);
+	option_print_table(out, options, cli_columns(out));
+}
+
+static void print_help(FILE *out)
+{
+	fputs("Usage: pmutab [OPTION]... COMMAND [ARGUMENT]...\n"
+	      "\n"
+	      "Look up, encode and count the performance events and metrics of a CPU.\n"
+	      "\n"
+	      "Commands:\n",
+	      out);
+	for (size_t i = 0; commands[i]; i++) {
+		char *head = xformat("  %s", commands[i]->name);
+
+		option_print_entry(out, head, commands[i]->summary,
+				   COMMAND_COLUMN, cli_columns(out));
+		free(head);
+	}
+	print_options(out, "Options, before or after the command",
+		      cli_global_options);
+	fputs("\n'pmutab COMMAND --help' describes a command.\n", out);
+}
+
+static void print_command_help(FILE *out, const struct command *command)
+{
+	const char *help = command->help;
+	size_t column = strlen("Usage: pmutab ") + strlen(command->name) + 1;
+
+	fprintf(out, "Usage: pmutab %s%s", command->name,
+		*command->synopsis ? " " : "");
+	cli_put_wrapped(out, command->synopsis, column, column);
+	fprintf(out, "\n\n%s%s", help,
+		help[strlen(help) - 1] == '\n' ? "" : "\n");
+	if (command->options)
+		print_options(out, "Options", command->options);
+	print_options(out, "Options of every command", cli_global_options);
+}
 
 static int dispatch(struct cli *cli)
 {
@@ -10,9 +59,9 @@ static int dispatch(struct cli *cli)
 
 	if (cli_flag(cli, "help")) {
 		if (cli->command)
-			cli_print_command_help(stdout, cli->command);
+			print_command_help(stdout, cli->command);
 		else
-			cli_print_help(stdout);
+			print_help(stdout);
 		return CLI_OK;
 	}
 	if (cli_flag(cli, "version")) {
@@ -21,7 +70,7 @@ static int dispatch(struct cli *cli)
 		return CLI_OK;
 	}
 	if (!cli->command) {
-		cli_print_help(stderr);
+		print_help(stderr);
 		return CLI_USAGE;
 	}
 	status = cli_check_operands(cli);
@@ -30,18 +79,15 @@ static int dispatch(struct cli *cli)
 
 int main(int argc, char **argv)
 {
-	struct cli cli = { 0 };
+	static struct cli cli;
 	int status;
 
 	/* Messages are written in pieces, and should arrive as lines. */
 	setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-	status = cli_parse(&cli, argc, argc ? argv + 1 : argv);
+	status = cli_parse(&cli, commands, argc ? argv + 1 : argv);
 	if (!status)
 		status = dispatch(&cli);
 	if (cli_check_output() && !status)
 		status = CLI_FAILED;
-	cli_close_target(&cli);
-	free(cli.uses);
-	free(cli.argv);
 	return status;
 }

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Diagnostics on standard error. */
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "frame.h"
+#include "cli.h"
 
 /* How many bytes cli_point_at() repeats on each side of the place. */
 #define CONTEXT 60
@@ -29,20 +27,20 @@ int cli_check_output(void)
 			 strerror(output_errno ? output_errno : earlier));
 }
 
-CLI_PRINTF(3, 0)
-static void report(const char *label, const char *cause, const char *fmt,
-		   va_list args)
+port_printf(3, 0) static void report(const char *label, const char *cause,
+				     const char *fmt, va_list args)
 {
-	char *text = cli_vformat(fmt, args);
+	struct buf text = { 0 };
 
+	buf_vprintf(&text, fmt, args);
 	/* Keep the order when both streams go to one place. */
 	flush_output();
 	fprintf(stderr, "pmutab: %s", label);
-	cli_put_text(stderr, text);
+	cli_put_text(stderr, buf_text(&text));
 	if (cause)
 		fprintf(stderr, ": %s", cause);
 	fputc('\n', stderr);
-	free(text);
+	buf_free(&text);
 }
 
 int cli_error(const char *fmt, ...)
@@ -108,10 +106,10 @@ void cli_point_at(const char *text, size_t offset)
 	if (offset > len)
 		offset = len;
 	start = offset > CONTEXT ? offset - CONTEXT : 0;
-	before = cli_format("  %s%.*s", start ? "..." : "",
-			    (int)(offset - start), text + start);
-	after = cli_format("%.*s%s", CONTEXT, text + offset,
-			   len - offset > CONTEXT ? "..." : "");
+	before = xformat("  %s%.*s", start ? "..." : "", (int)(offset - start),
+			 text + start);
+	after = xformat("%.*s%s", CONTEXT, text + offset,
+			len - offset > CONTEXT ? "..." : "");
 	cli_put_text(stderr, before);
 	cli_put_text(stderr, after);
 	fprintf(stderr, "\n%*s^\n", (int)cli_text_width(before), "");

@@ -1,11 +1,22 @@
 // SPDX-License-Identifier: MIT
-/* Take the command line apart. */
-#include <stdlib.h>
-#include <string.h>
+/*
+ * Take the command line apart, and answer questions about its options.
+ *
+ * Options may stand before the command's name, when it is not yet known whose
+ * they are. So the line is scanned twice: with the options of all commands up to
+ * the name, and then whole, with those of the one that was named.
+ */
+#include <pmutab_metric.h>
 
-#include "frame.h"
+#include "cli.h"
 
-const struct cli_option cli_global_options[] = {
+/* One option as the command line gave it. */
+struct cli_use {
+	const struct option_spec *option;
+	const char *value;
+};
+
+const struct option_spec cli_global_options[] = {
 	{ "image", 0, "FILE", "use this image, not the one that is built in" },
 	{ "table", 0, "ARCH/MODEL",
 	  "use this table, not that of the host's CPU" },
@@ -29,166 +40,100 @@ static const struct {
 	[CLI_OPERANDS_PROGRAM] = { 1, -1 },
 };
 
-/* @word is "--name" or "-n", with no value. */
-static const struct cli_option *search_table(const struct cli_option *option,
-					     const char *word)
+static int refuse_unknown(const struct cli *cli, const char *noun,
+			  const struct suggest *near)
 {
-	for (; option && option->name; option++)
-		if (word[1] == '-' ? !strcmp(word + 2, option->name)
-				   : word[1] == option->letter)
-			return option;
-	return NULL;
-}
-
-/* Until the command is known, the options of all are taken. */
-static bool is_candidate(const struct cli *cli, const struct command *command)
-{
-	return !cli->command || cli->command == command;
-}
-
-static const struct cli_option *find_option(const struct cli *cli,
-					    const char *word)
-{
-	const struct cli_option *found = search_table(cli_global_options, word);
-
-	for (size_t i = 0; !found && cli_commands[i]; i++)
-		if (is_candidate(cli, cli_commands[i]))
-			found = search_table(cli_commands[i]->options, word);
-	return found;
-}
-
-static void suggest_options(struct cli_suggest *s,
-			    const struct cli_option *option)
-{
-	for (; option && option->name; option++) {
-		char *word = cli_format("--%s", option->name);
-
-		cli_suggest_add(s, word);
-		free(word);
-	}
-}
-
-static int refuse_option(const struct cli *cli, const char *word)
-{
-	struct cli_suggest s;
-
-	cli_suggest_start(&s, word);
-	suggest_options(&s, cli_global_options);
-	for (size_t i = 0; cli_commands[i]; i++)
-		if (is_candidate(cli, cli_commands[i]))
-			suggest_options(&s, cli_commands[i]->options);
-	if (!s.count)
-		return cli_usage(cli, "unknown option '%s'", word);
-	cli_error("unknown option '%s'", word);
-	cli_suggest_print(&s);
+	if (!near->count)
+		return cli_usage(cli, "unknown %s '%s'", noun, near->wanted);
+	cli_error("unknown %s '%s'", noun, near->wanted);
+	cli_suggest_print(near);
 	return CLI_USAGE;
 }
 
-/* Note one use. Without a @value of its own it may take the word after *@at. */
-static int add_use(struct cli *cli, const char *word, const char *value,
-		   char ***at)
+static int choose_command(struct cli *cli,
+			  const struct command *const *commands,
+			  const char *name)
 {
-	const struct cli_option *option = find_option(cli, word);
+	struct suggest near = { .wanted = name };
 
-	if (!option)
-		return refuse_option(cli, word);
-	if (value && !option->value)
-		return cli_usage(cli, "%s takes no value", word);
-	if (option->value && !value && (*at)[1])
-		value = *++*at;
-	if (option->value && (!value || !*value))
-		return cli_usage(cli, "%s needs a value: %s %s", word, word,
-				 option->value);
-	cli->uses = cli_grow(cli->uses, cli->nr_uses, sizeof(*cli->uses));
-	cli->uses[cli->nr_uses++] = (struct cli_use){ option, value };
-	return CLI_OK;
-}
-
-static int parse_long(struct cli *cli, char ***at)
-{
-	size_t len = strcspn(**at, "=");
-	const char *value = (**at)[len] ? **at + len + 1 : NULL;
-	char *word = cli_format("%.*s", (int)len, **at);
-	int status = add_use(cli, word, value, at);
-
-	free(word);
-	return status;
-}
-
-/* "-a", "-x," or "-ax,": a letter that takes a value takes the rest. */
-static int parse_letters(struct cli *cli, char ***at)
-{
-	int status = CLI_OK;
-
-	for (const char *rest = **at + 1; *rest && !status;) {
-		const char word[] = { '-', *rest++, '\0' };
-		const struct cli_option *option = find_option(cli, word);
-
-		if (option && option->value)
-			return add_use(cli, word, *rest ? rest : NULL, at);
-		status = add_use(cli, word, NULL, at);
-	}
-	return status;
-}
-
-static int choose_command(struct cli *cli, const char *name)
-{
-	struct cli_suggest s;
-
-	cli_suggest_start(&s, name);
-	for (size_t i = 0; cli_commands[i]; i++) {
-		if (!strcmp(cli_commands[i]->name, name)) {
-			cli->command = cli_commands[i];
+	for (; *commands; commands++) {
+		if (!strcmp((*commands)->name, name)) {
+			cli->command = *commands;
 			return CLI_OK;
 		}
-		cli_suggest_add(&s, cli_commands[i]->name);
+		suggest_offer(&near, (*commands)->name);
 	}
-	if (!s.count)
-		return cli_usage(cli, "unknown command '%s'", name);
-	cli_error("unknown command '%s'", name);
-	cli_suggest_print(&s);
-	return CLI_USAGE;
+	return refuse_unknown(cli, "command", &near);
 }
 
-/* Stops at the command's name if it is not known yet. */
-static int parse_words(struct cli *cli, char **at)
+/* The option tables in force, in an array for free() that ends with NULL. */
+static const struct option_spec **option_tables(
+	const struct cli *cli, const struct command *const *commands)
 {
-	bool in_options = true, named = false;
+	const struct option_spec **tables;
+	size_t count = 0;
+
+	for (const struct command *const *at = commands; *at; at++)
+		count++;
+	tables = xcalloc(count + 2, sizeof(const struct option_spec *));
+	tables[0] = cli_global_options;
+	for (count = 1; *commands; commands++)
+		if ((*commands)->options &&
+		    (!cli->command || cli->command == *commands))
+			tables[count++] = (*commands)->options;
+	return tables;
+}
+
+/* Stops at the command's name if the command is not known yet. */
+static int scan_line(struct cli *cli, const struct command *const *commands,
+		     char **args)
+{
+	static const struct option_spec help = { .name = "help" };
+	const struct option_spec **tables = option_tables(cli, commands);
+	struct option_scan scan = { .args = args, .tables = tables };
+	enum option_token token;
+	bool named = false;
 	int status = CLI_OK;
 
-	cli->nr_uses = 0;
-	for (; *at && !status; at++) {
-		const char *word = *at;
-
-		if (in_options && !strcmp(word, "--")) {
-			in_options = false;
-		} else if (in_options && word[0] == '-' && word[1]) {
-			status = word[1] == '-' ? parse_long(cli, &at)
-						: parse_letters(cli, &at);
-		} else if (!named && !strcmp(word, "help")) {
-			status = add_use(cli, "--help", NULL, &at);
+	cli->use_count = 0;
+	while (!status && (token = option_next(&scan)) != OPTION_END) {
+		if (token == OPTION_UNKNOWN) {
+			status = refuse_unknown(cli, "option", &scan.near);
+		} else if (token == OPTION_MISUSED) {
+			status = cli_usage(cli, "%s", buf_text(&scan.word));
+		} else if (token == OPTION_FOUND) {
+			*ARRAY_PUSH(cli->uses, cli->use_count) =
+				(struct cli_use){ scan.option, scan.value };
+		} else if (!named && !strcmp(scan.value, "help")) {
+			ARRAY_PUSH(cli->uses, cli->use_count)->option = &help;
 		} else if (!cli->command) {
-			return choose_command(cli, word);
+			status = choose_command(cli, commands, scan.value);
+			break;
 		} else if (!named) {
 			named = true;
 		} else {
-			cli->argv[cli->argc++] = *at;
+			cli->argv[cli->argc++] = scan.args[-1];
 			if (cli->command->operands == CLI_OPERANDS_PROGRAM)
-				in_options = false;
+				scan.only_operands = true;
 		}
 	}
+	buf_free(&scan.word);
+	free(tables);
 	return status;
 }
 
-int cli_parse(struct cli *cli, int argc, char **argv)
+int cli_parse(struct cli *cli, const struct command *const *commands,
+	      char **args)
 {
+	size_t count = 0;
 	int status;
 
-	cli->argv = cli_alloc((size_t)argc + 1, sizeof(*cli->argv));
-	status = parse_words(cli, argv);
-	/* Once more, now that the command says which options there are. */
+	while (args[count])
+		count++;
+	cli->argv = xcalloc(count + 1, sizeof(*cli->argv));
+	status = scan_line(cli, commands, args);
 	if (!status && cli->command)
-		status = parse_words(cli, argv);
+		status = scan_line(cli, commands, args);
 	cli->image_path = cli_value(cli, "image");
 	cli->table_name = cli_value(cli, "table");
 	cli->cpuid = cli_value(cli, "cpuid");
@@ -214,7 +159,7 @@ int cli_check_operands(const struct cli *cli)
 static const struct cli_use *find_use(const struct cli *cli, const char *name,
 				      size_t index)
 {
-	for (size_t i = 0; i < cli->nr_uses; i++)
+	for (size_t i = 0; i < cli->use_count; i++)
 		if (!strcmp(cli->uses[i].option->name, name) && !index--)
 			return &cli->uses[i];
 	return NULL;
@@ -234,7 +179,7 @@ const char *cli_value_at(const struct cli *cli, const char *name, size_t index)
 
 const char **cli_values(const struct cli *cli, const char *name, size_t *count)
 {
-	const char **values = cli_alloc(cli->nr_uses + 1, sizeof(*values));
+	const char **values = xcalloc(cli->use_count + 1, sizeof(*values));
 
 	for (*count = 0; (values[*count] = cli_value_at(cli, name, *count));)
 		++*count;
@@ -243,8 +188,61 @@ const char **cli_values(const struct cli *cli, const char *name, size_t *count)
 
 const char *cli_value(const struct cli *cli, const char *name)
 {
-	for (size_t i = cli->nr_uses; i--;)
+	for (size_t i = cli->use_count; i--;)
 		if (!strcmp(cli->uses[i].option->name, name))
 			return cli->uses[i].value;
 	return NULL;
+}
+
+bool cli_number(const char *text, double *value)
+{
+	char copy[128], *comma;
+	size_t length = strlen(text);
+	uint64_t whole;
+
+	if (text[0] == '0' && ascii_lower(text[1]) == 'x') {
+		if (pmutab__number_read(&text, false, &whole) || *text)
+			return false;
+		*value = (double)whole;
+		return true;
+	}
+	if (!length || length >= sizeof(copy))
+		return false;
+	comma = strchr(memcpy(copy, text, length + 1), ',');
+	/* perf never writes three decimals, so "1,234" may be a thousand. */
+	if (comma && (comma == copy || !ascii_is_digit(comma[1]) ||
+		      strlen(comma + 1) == 3))
+		return false;
+	if (comma)
+		*comma = '.';
+	return pmutab_scale_read(copy, value) == (int)length;
+}
+
+int cli_assignments(const struct cli *cli, const char *option,
+		    bool must_be_positive, struct assignments *assignments)
+{
+	const char *text;
+
+	while ((text = cli_value_at(cli, option, assignments->count))) {
+		const char *equals = strrchr(text, '=');
+		bool is_negative = equals && equals[1] == '-';
+		struct assignment assignment;
+
+		if (!equals || equals == text ||
+		    !cli_number(equals + 1 + is_negative, &assignment.value))
+			return cli_usage(
+				cli,
+				"--%s takes a name, '=' and a number, not '%s'",
+				option, text);
+		if (must_be_positive && (is_negative || assignment.value == 0))
+			return cli_usage(
+				cli, "--%s takes a number above 0, not '%s'",
+				option, equals + 1);
+		if (is_negative)
+			assignment.value = -assignment.value;
+		assignment.name = xformat("%.*s", (int)(equals - text), text);
+		*ARRAY_PUSH(assignments->items, assignments->count) =
+			assignment;
+	}
+	return CLI_OK;
 }

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* The columns of each kind of record, and the matching of names. */
+/* Records: their columns, the tables that hold them, and matching names. */
 #define _POSIX_C_SOURCE 200809L
 #include <ctype.h>
 #include <fnmatch.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
-#include "record.h"
+#include "cli.h"
 
 static const struct cli_column event_columns[] = {
 	{ "pmu", PMUTAB_FIELD_PMU, CLI_COLUMN_TEXT },
@@ -64,6 +62,60 @@ const struct cli_kind cli_kinds[CLI_NR_KINDS] = {
 	[PMUTAB_FORMAT] = { "format", format_columns },
 };
 
+int cli_field(const struct pmutab_record *rec, enum pmutab_field field,
+	      char **text)
+{
+	struct buf copy = { 0 };
+	int length = buf_set_field(&copy, rec, field);
+
+	if (length < 0)
+		buf_free(&copy);
+	*text = (char *)copy.data;
+	return length < 0 ? cli_fail(length, "cannot read a record") : CLI_OK;
+}
+
+int cli_search_path(struct pmutab *pt, const struct pmutab_table *own,
+		    size_t own_count, bool with_system,
+		    struct pmutab_table **tables, size_t *count)
+{
+	const uint32_t roles[] = { PMUTAB_TABLE_COMMON,
+				   with_system ? PMUTAB_TABLE_SYSTEM : 0 };
+	struct pmutab_table table;
+	int err;
+
+	*tables = NULL;
+	*count = 0;
+	for (size_t i = 0; i < own_count; i++)
+		*ARRAY_PUSH(*tables, *count) = own[i];
+	for (size_t r = 0; r < ARRAY_SIZE(roles) && roles[r]; r++) {
+		for (unsigned int i = 0;
+		     !(err = pmutab_table_at(pt, i, &table)); i++) {
+			bool wanted = table.flags & roles[r];
+
+			for (size_t j = 0; j < *count; j++)
+				wanted &= (*tables)[j].index != i;
+			if (wanted)
+				*ARRAY_PUSH(*tables, *count) = table;
+		}
+		if (err != PMUTAB_ENOENT)
+			return cli_fail(err, "cannot list the tables");
+	}
+	return CLI_OK;
+}
+
+struct cli_trace cli_trace_pause(struct pmutab *pt)
+{
+	struct cli_trace paused = { pt, pt->trace, pt->trace_ctx };
+
+	pmutab_trace_set(pt, NULL, NULL);
+	return paused;
+}
+
+void cli_trace_resume(struct cli_trace paused)
+{
+	pmutab_trace_set(paused.pt, paused.hook, paused.ctx);
+}
+
 bool cli_is_set(const char *flag)
 {
 	return *flag && strcmp(flag, "0");
@@ -81,20 +133,19 @@ bool cli_next_group(const char **list, char name[PMUTAB_NAME_MAX + 1])
 	return len != 0;
 }
 
-bool cli_contains(const char *text, const char *part)
+static char *lower_copy(const char *text)
 {
-	size_t len = strlen(part);
+	char *copy = xstrdup(text);
 
-	for (; strncasecmp(text, part, len); text++)
-		if (!*text)
-			return false;
-	return true;
+	for (char *at = copy; *at; at++)
+		*at = (char)ascii_lower(*at);
+	return copy;
 }
 
 bool cli_glob_matches(const char *glob, const char *text)
 {
-	char *lower_glob = cli_lower(glob);
-	char *lower_text = cli_lower(text);
+	char *lower_glob = lower_copy(glob);
+	char *lower_text = lower_copy(text);
 	bool matches = !fnmatch(lower_glob, lower_text, 0);
 
 	free(lower_glob);

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* The image, the table and the machine that the global options choose. */
-#include <stdlib.h>
-#include <string.h>
-
 #include <pmutab_linux.h>
 
-#include "frame.h"
+#include "cli.h"
 
-struct cli_state {
+/* Each part is opened when a command first asks for it. */
+static struct {
 	struct pmutab_image image;
 	struct pmutab_machine machine;
 	void *machine_buf;
@@ -15,14 +13,7 @@ struct cli_state {
 	bool host_lacks_table;
 	const char *fallback; /* the table, if the CPU has none of its own */
 	char host_cpuid[PMUTAB_CPUID_MAX + 1];
-};
-
-static struct cli_state *state_of(struct cli *cli)
-{
-	if (!cli->state)
-		cli->state = cli_alloc(1, sizeof(*cli->state));
-	return cli->state;
-}
+} state;
 
 const char *cli_image_name(const struct cli *cli)
 {
@@ -31,7 +22,7 @@ const char *cli_image_name(const struct cli *cli)
 
 int cli_image(struct cli *cli, struct pmutab **pt)
 {
-	struct pmutab_image *image = &state_of(cli)->image;
+	struct pmutab_image *image = &state.image;
 	struct pmutab_diag diag;
 	int err;
 
@@ -62,14 +53,17 @@ bool cli_uses_sysfs(const struct cli *cli)
 
 const char *cli_cpuid(struct cli *cli)
 {
-	char *id = state_of(cli)->host_cpuid;
+	char *id = state.host_cpuid;
 
 	if (is_chosen(cli))
 		return cli->cpuid;
 	return pmutab_host_cpuid(cli->sysfs, -1, id) ? NULL : id;
 }
 
-/* By its folder or by its mapfile row: "test" has the rows of "testarch". */
+/*
+ * A table belongs to the architecture of its folder, and to that of each
+ * mapfile row that selects it: Linux's folder "test" has rows of "testarch".
+ */
 static bool is_of_arch(const struct pmutab_table *table, const char *arch)
 {
 	struct pmutab_mapping row;
@@ -86,7 +80,7 @@ static bool is_of_arch(const struct pmutab_table *table, const char *arch)
 static int check_arch(const struct cli *cli, struct pmutab *pt)
 {
 	struct pmutab_table table;
-	char *known = NULL;
+	struct buf known = { 0 };
 	const char *last = "/";
 
 	for (unsigned int i = 0; !pmutab_table_at(pt, i, &table); i++) {
@@ -94,21 +88,21 @@ static int check_arch(const struct cli *cli, struct pmutab *pt)
 		char *arch;
 
 		if (is_of_arch(&table, cli->arch)) {
-			free(known);
+			buf_free(&known);
 			return CLI_OK;
 		}
 		if (!strncmp(last, table.name, len + 1))
 			continue;
 		last = table.name;
-		arch = cli_format("%.*s", (int)len, table.name);
-		cli_append(&known, " ", arch);
+		arch = xformat("%.*s", (int)len, table.name);
+		cli_join(&known, " ", arch);
 		free(arch);
 	}
 	cli_error("%s has no table for the architecture '%s'",
 		  cli_image_name(cli), cli->arch);
-	if (known)
-		cli_note("it has: %s", known);
-	free(known);
+	if (known.size)
+		cli_note("it has: %s", buf_text(&known));
+	buf_free(&known);
 	return CLI_FAILED;
 }
 
@@ -131,10 +125,10 @@ static int table_by_name(struct cli *cli, struct pmutab *pt,
 			 struct pmutab_table *table)
 {
 	int err = pmutab_table_find(pt, cli->table_name, table);
-	struct cli_suggest s;
+	struct suggest s = { .wanted = cli->table_name };
 
 	if (err == PMUTAB_ENOENT && cli->arch) {
-		char *name = cli_format("%s/%s", cli->arch, cli->table_name);
+		char *name = xformat("%s/%s", cli->arch, cli->table_name);
 
 		err = pmutab_table_find(pt, name, table);
 		free(name);
@@ -148,10 +142,9 @@ static int table_by_name(struct cli *cli, struct pmutab *pt,
 		return cli_fail(err, "%s", cli_image_name(cli));
 
 	cli_error("%s has no table '%s'", cli_image_name(cli), cli->table_name);
-	cli_suggest_start(&s, cli->table_name);
 	for (unsigned int i = 0; !pmutab_table_at(pt, i, table); i++)
 		if (is_of_arch(table, cli->arch))
-			cli_suggest_add(&s, table->name);
+			suggest_offer(&s, table->name);
 	cli_suggest_print(&s);
 	if (!s.count || s.distance[0] > 1)
 		explain_building();
@@ -194,7 +187,7 @@ static int table_of_host(struct cli *cli, struct pmutab *pt,
 			cli,
 			"this CPU is not one of --arch %s: choose one with --table or --cpuid",
 			cli->arch);
-	cli->state->host_lacks_table = err != 0;
+	state.host_lacks_table = err != 0;
 	return CLI_OK;
 }
 
@@ -209,9 +202,9 @@ static int choose_table(struct cli *cli, struct pmutab_table *table)
 		return table_by_name(cli, pt, table);
 	status = cli->cpuid ? table_by_cpuid(cli, pt, table)
 			    : table_of_host(cli, pt, table);
-	if (!status && !cli->state->host_lacks_table &&
+	if (!status && !state.host_lacks_table &&
 	    table->flags & PMUTAB_TABLE_FALLBACK)
-		cli->state->fallback = table->name;
+		state.fallback = table->name;
 	return status;
 }
 
@@ -219,18 +212,18 @@ void cli_explain_missing_table(struct cli *cli)
 {
 	const char *cpuid = cli_cpuid(cli);
 
-	if (cli->state->fallback && cpuid) {
+	if (state.fallback && cpuid) {
 		cli_note(
 			"the CPU %s has no table of its own, only the fallback %s",
-			cpuid, cli->state->fallback);
+			cpuid, state.fallback);
 		explain_building();
 	}
-	if (!cli->state->host_lacks_table)
+	if (!state.host_lacks_table)
 		return;
 	if (cpuid) {
 		cli_note("%s has no table for this machine's CPU, %s",
 			 cli_image_name(cli), cpuid);
-		cli_suggest_cpuids(&cli->state->image.pt, cli->arch, cpuid);
+		cli_suggest_cpuids(&state.image.pt, cli->arch, cpuid);
 	} else {
 		cli_note(
 			"this machine does not tell which CPU it has: name it with --cpuid");
@@ -242,7 +235,7 @@ int cli_table(struct cli *cli, struct pmutab_table *table)
 {
 	int status = choose_table(cli, table);
 
-	if (status || !cli->state->host_lacks_table)
+	if (status || !state.host_lacks_table)
 		return status;
 	cli_explain_missing_table(cli);
 	return CLI_FAILED;
@@ -252,8 +245,8 @@ int cli_table_or_common(struct cli *cli, struct pmutab_table *table)
 {
 	int status = choose_table(cli, table);
 
-	if (status || !cli->state->host_lacks_table ||
-	    !pmutab_table_common(&cli->state->image.pt, table))
+	if (status || !state.host_lacks_table ||
+	    !pmutab_table_common(&state.image.pt, table))
 		return status;
 	cli_explain_missing_table(cli);
 	return CLI_FAILED;
@@ -273,14 +266,14 @@ int cli_tables(struct cli *cli, struct pmutab_table **tables, size_t *count)
 	if (status)
 		return status;
 	if (is_chosen(cli)) {
-		*tables = cli_alloc(1, sizeof(table));
+		*tables = xcalloc(1, sizeof(table));
 		(*tables)[(*count)++] = table;
 		return CLI_OK;
 	}
 	for (unsigned int i = 0; !(err = pmutab_table_at(pt, i, &table)); i++) {
 		if (!is_of_arch(&table, cli->arch))
 			continue;
-		*tables = cli_grow(*tables, *count, sizeof(table));
+		*tables = array_grow(*tables, *count, sizeof(table));
 		(*tables)[(*count)++] = table;
 	}
 	if (err == PMUTAB_ENOENT)
@@ -291,41 +284,30 @@ int cli_tables(struct cli *cli, struct pmutab_table **tables, size_t *count)
 
 int cli_machine(struct cli *cli, const struct pmutab_machine **machine)
 {
-	struct cli_state *state = state_of(cli);
 	struct pmutab_table table;
 	struct pmutab_diag diag;
 	int status, err;
 
-	*machine = &state->machine;
-	if (state->machine_open)
+	*machine = &state.machine;
+	if (state.machine_open)
 		return CLI_OK;
 	status = choose_table(cli, &table);
 	if (status)
 		return status;
 	if (cli_uses_sysfs(cli)) {
-		err = pmutab_machine_open(&state->machine, &state->image.pt,
+		err = pmutab_machine_open(&state.machine, &state.image.pt,
 					  cli->sysfs,
 					  is_chosen(cli) ? &table : NULL,
 					  &diag);
 	} else {
-		state->machine_buf =
-			cli_resize(state->machine_buf, PMUTAB_MACHINE_SIZE, 1);
-		err = pmutab_machine_init(&state->machine, &table,
-					  state->machine_buf,
+		state.machine_buf =
+			xrealloc(state.machine_buf, PMUTAB_MACHINE_SIZE, 1);
+		err = pmutab_machine_init(&state.machine, &table,
+					  state.machine_buf,
 					  PMUTAB_MACHINE_SIZE, &diag);
 	}
 	if (err)
 		return cli_error("%s", diag.message);
-	state->machine_open = true;
+	state.machine_open = true;
 	return CLI_OK;
-}
-
-void cli_close_target(struct cli *cli)
-{
-	if (!cli->state)
-		return;
-	pmutab_machine_close(&cli->state->machine);
-	pmutab_image_close(&cli->state->image);
-	free(cli->state->machine_buf);
-	free(cli->state);
 }

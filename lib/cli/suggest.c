@@ -1,72 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Find the known names that are nearest to one that is not. */
+/* Offer the names in an image to the suggester, and print what it keeps. */
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "frame.h"
-#include "record.h"
+#include "cli.h"
 
-/* A name this much further off than the best one only distracts. */
-#define SPREAD 2
-
-void cli_suggest_start(struct cli_suggest *s, const char *wanted)
-{
-	s->wanted = wanted;
-	s->count = 0;
-}
-
-static void insert(struct cli_suggest *s, const char *name,
-		   unsigned int distance)
-{
-	size_t at = s->count;
-
-	for (size_t i = 0; i < s->count; i++)
-		if (!strcmp(s->name[i], name))
-			return;
-	while (at && s->distance[at - 1] > distance)
-		at--;
-	if (at == CLI_SUGGESTIONS)
-		return;
-	if (s->count < CLI_SUGGESTIONS)
-		s->count++;
-	for (size_t i = s->count - 1; i > at; i--) {
-		s->distance[i] = s->distance[i - 1];
-		memcpy(s->name[i], s->name[i - 1], sizeof(s->name[i]));
-	}
-	s->distance[at] = distance;
-	snprintf(s->name[at], sizeof(s->name[at]), "%s", name);
-	while (s->distance[s->count - 1] > s->distance[0] + SPREAD)
-		s->count--;
-}
-
-void cli_suggest_add(struct cli_suggest *s, const char *name)
-{
-	size_t len = strlen(s->wanted + strspn(s->wanted, "-"));
-	unsigned int distance = pmutab_name_distance(s->wanted, name);
-	const char *tail = strrchr(name, '/');
-	size_t limit = (len + 2) / 3;
-
-	if (len < 2 || len > PMUTAB_NAME_MAX)
-		return;
-	/* People leave out the "x86/" of a table, or the "arm/" within. */
-	if (tail && tail[1]) {
-		const char *own = strrchr(s->wanted, '/');
-		unsigned int part = pmutab_name_distance(
-			own ? own + 1 : s->wanted, tail + 1);
-
-		if (part + !!own < distance)
-			distance = part + !!own;
-	}
-	/* A name that only holds the wanted one counts as barely near. */
-	if (distance <= limit)
-		insert(s, name, distance);
-	else if (len > 2 && cli_contains(name, s->wanted))
-		insert(s, name, (unsigned int)limit + distance / 8);
-}
-
-static void suggest_table(struct cli_suggest *s,
-			  const struct pmutab_table *table,
+static void suggest_table(struct suggest *s, const struct pmutab_table *table,
 			  enum pmutab_kind kind)
 {
 	char name[PMUTAB_NAME_MAX + 1];
@@ -79,30 +17,33 @@ static void suggest_table(struct cli_suggest *s,
 	pmutab_for_each(&it, &rec, table, kind, NULL)
 		if (pmutab_field_read(&rec, PMUTAB_FIELD_NAME, name,
 				      sizeof(name)) > 0)
-			cli_suggest_add(s, name);
+			suggest_offer(s, name);
 	if (kind != PMUTAB_GROUP)
 		return;
 	pmutab_for_each(&it, &rec, table, PMUTAB_METRIC, NULL) {
 		if (cli_field(&rec, PMUTAB_FIELD_GROUPS, &groups))
 			return;
 		for (list = groups; cli_next_group(&list, name);)
-			cli_suggest_add(s, name);
+			suggest_offer(s, name);
 		free(groups);
 	}
 }
 
-void cli_suggest_records(struct cli_suggest *s,
-			 const struct pmutab_table *table,
+void cli_suggest_records(struct suggest *s, const struct pmutab_table *table,
 			 enum pmutab_kind kind)
 {
-	struct pmutab_table common;
+	struct cli_trace paused = cli_trace_pause(table->pt);
+	struct pmutab_table *tables;
+	size_t count;
 
-	suggest_table(s, table, kind);
-	if (!pmutab_table_common(table->pt, &common))
-		suggest_table(s, &common, kind);
+	cli_search_path(table->pt, table, 1, false, &tables, &count);
+	for (size_t i = 0; i < count; i++)
+		suggest_table(s, &tables[i], kind);
+	free(tables);
+	cli_trace_resume(paused);
 }
 
-void cli_suggest_print(const struct cli_suggest *s)
+void cli_suggest_print(const struct suggest *s)
 {
 	if (s->count == 1)
 		cli_note("did you mean '%s'?", s->name[0]);
@@ -126,6 +67,7 @@ static bool table_has(const struct pmutab_table *table, const char *name)
 
 size_t cli_tables_with(struct pmutab *pt, const char *name, const char **first)
 {
+	struct cli_trace paused = cli_trace_pause(pt);
 	struct pmutab_table table;
 	size_t count = 0;
 
@@ -133,10 +75,11 @@ size_t cli_tables_with(struct pmutab *pt, const char *name, const char **first)
 	for (unsigned int i = 0; !pmutab_table_at(pt, i, &table); i++)
 		if (table_has(&table, name) && !count++)
 			*first = table.name;
+	cli_trace_resume(paused);
 	return count;
 }
 
-/* Whether @row would match had one digit of @cpuid, at @place, been another. */
+/* Whether @row matches @cpuid with the hex digit at @place replaced. */
 static bool matches_but_for(const struct pmutab_mapping *row, const char *cpuid,
 			    size_t place)
 {
@@ -172,17 +115,16 @@ void cli_suggest_cpuids(struct pmutab *pt, const char *arch, const char *cpuid)
 {
 	struct pmutab_mapping row;
 	struct pmutab_table table;
-	struct cli_suggest s;
+	struct suggest s = { .wanted = cpuid };
 
-	cli_suggest_start(&s, cpuid);
 	for (unsigned int i = 0; !pmutab_mapping_at(pt, i, &row); i++) {
 		char *text;
 
 		if ((arch && strcmp(arch, row.arch)) || row.fallback ||
 		    pmutab_table_at(pt, row.table, &table))
 			continue;
-		text = cli_format("%s  %s", table.name, row.pattern);
-		insert(&s, text, cpuid_distance(&row, cpuid));
+		text = xformat("%s  %s", table.name, row.pattern);
+		suggest_rank(&s, text, cpuid_distance(&row, cpuid));
 		free(text);
 	}
 	if (s.count)

@@ -32,11 +32,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct eval_job job = {
 		.request = { .table = &common,
 			     .names = names,
-			     .nr_names = size & 1 },
+			     .name_count = size & 1 },
 		.counts = &counts,
 		.output = (enum eval_output)(size % 3),
 	};
-	char *copy = memcpy(cli_alloc(size, 1), data, size);
+	char *copy = memcpy(xcalloc(size, 1), data, size);
 	FILE *in = size ? fmemopen(copy, size, "r") : NULL;
 
 	if (in) {

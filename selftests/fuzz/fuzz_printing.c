@@ -2,7 +2,7 @@
 /* Any text through each of the command's printers, and as a list of CPUs. */
 #include "../../lib/linux/cpus.h"
 
-#include "../../lib/cli/frame.h"
+#include "../../lib/cli/cli.h"
 
 static void put_wrapped(FILE *out, const char *text)
 {
@@ -22,14 +22,16 @@ static void check(void (*put)(FILE *out, const char *text), const char *text,
 {
 	char *printed;
 	size_t size, len;
-	FILE *out = cli_memory_open(&printed, &size);
+	FILE *out = open_memstream(&printed, &size);
 	uint32_t code;
 
+	if (!out)
+		abort();
 	put(out, text);
-	cli_memory_close(out);
+	fclose(out);
 	for (size_t at = 0; at < size; at += len) {
-		len = cli_decode_char(printed + at, &code);
-		if (!len || (cli_is_control(code) && code != allowed))
+		len = utf8_decode(printed + at, &code);
+		if (!len || (utf8_is_control(code) && code != allowed))
 			abort();
 	}
 	free(printed);
@@ -37,7 +39,7 @@ static void check(void (*put)(FILE *out, const char *text), const char *text,
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	char *text = memcpy(cli_alloc(size + 1, 1), data, size);
+	char *text = memcpy(xcalloc(size + 1, 1), data, size);
 	struct pmutab_diag diag;
 	struct cpus set;
 	int err;

@@ -1,11 +1,18 @@
 // SPDX-License-Identifier: MIT
-/* Gather the events, metrics and groups that a machine has. */
+/*
+ * The catalog: every event, metric and group that a machine has.
+ *
+ * It is the union of four sources, less what a lookup would never reach:
+ *
+ *   - the CPU's table, or one for each kind of core;
+ *   - the common table, less the names that the CPU's table shadows;
+ *   - the records of system tables whose Compat matches a PMU's identifier;
+ *   - the events that the kernel names in sysfs, once for a family of boxes.
+ */
 #define _POSIX_C_SOURCE 200809L
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
-#include "catalog.h"
+#include "browse.h"
 
 #define KERNEL_TOPIC "named by the kernel"
 
@@ -13,24 +20,16 @@ struct loader {
 	struct catalog *catalog;
 	const char *name;
 	const struct pmutab_pmu **pmus; /* those of sysfs, if it is in use */
-	size_t nr_pmus;
+	size_t pmu_count;
 };
 
-static struct catalog_entry *new_entry(struct catalog *catalog)
-{
-	catalog->entries = cli_grow(catalog->entries, catalog->count,
-				    sizeof(*catalog->entries));
-	catalog->entries[catalog->count] = (struct catalog_entry){ 0 };
-	return &catalog->entries[catalog->count++];
-}
-
-/* Where cores have tables of their own, "any core" would mislead. */
+/* With a table for each kind of core, name the core for "default_core". */
 static const char *pmu_of(const struct loader *l,
 			  const struct pmutab_record *rec)
 {
-	if (l->catalog->nr_tables < 2 || strcmp(rec->pmu, CLI_ANY_CORE))
+	if (l->catalog->table_count < 2 || strcmp(rec->pmu, CLI_ANY_CORE))
 		return rec->pmu;
-	for (size_t i = 0; i < l->nr_pmus; i++)
+	for (size_t i = 0; i < l->pmu_count; i++)
 		if (l->pmus[i]->table && l->pmus[i]->table->index == rec->table)
 			return l->pmus[i]->name;
 	return rec->pmu;
@@ -42,7 +41,7 @@ static bool is_shadowed(const struct loader *l, const struct pmutab_record *rec)
 	char name[PMUTAB_NAME_MAX + 1];
 	struct pmutab_record found;
 
-	return l->catalog->nr_tables == 1 &&
+	return l->catalog->table_count == 1 &&
 	       pmutab_field_read(rec, PMUTAB_FIELD_NAME, name, sizeof(name)) >
 		       0 &&
 	       !pmutab_record_find(l->catalog->tables, rec->kind, rec->pmu,
@@ -52,7 +51,7 @@ static bool is_shadowed(const struct loader *l, const struct pmutab_record *rec)
 
 static bool has_its_pmu(const struct loader *l, const struct pmutab_record *rec)
 {
-	for (size_t i = 0; i < l->nr_pmus; i++) {
+	for (size_t i = 0; i < l->pmu_count; i++) {
 		const struct pmutab_pmu *pmu = l->pmus[i];
 
 		/* A system metric need not name a PMU. */
@@ -67,7 +66,7 @@ static bool has_its_pmu(const struct loader *l, const struct pmutab_record *rec)
 
 static bool is_cpu_table(const struct catalog *catalog, uint32_t index)
 {
-	for (size_t i = 0; i < catalog->nr_tables; i++)
+	for (size_t i = 0; i < catalog->table_count; i++)
 		if (catalog->tables[i].index == index)
 			return true;
 	return false;
@@ -95,12 +94,12 @@ static int add_records(struct loader *l, const struct pmutab_table *table,
 
 		if (!belongs(l, table, &rec))
 			continue;
-		entry = new_entry(l->catalog);
+		entry = ARRAY_PUSH(l->catalog->entries, l->catalog->count);
 		entry->kind = kind;
 		entry->rec = rec;
 		entry->table = *table;
 		entry->pmu =
-			cli_strdup(kind == PMUTAB_GROUP ? "" : pmu_of(l, &rec));
+			xstrdup(kind == PMUTAB_GROUP ? "" : pmu_of(l, &rec));
 		if (cli_field(&rec, PMUTAB_FIELD_NAME, &entry->name) ||
 		    cli_field(&rec, PMUTAB_FIELD_TOPIC, &entry->topic))
 			return CLI_FAILED;
@@ -111,23 +110,22 @@ static int add_records(struct loader *l, const struct pmutab_table *table,
 
 static int add_tables(struct loader *l, struct pmutab *pt)
 {
-	uint32_t wanted = PMUTAB_TABLE_COMMON;
-	struct pmutab_table table;
-	int err;
+	struct pmutab_table *tables;
+	bool with_system = false;
+	size_t count;
+	int status;
 
-	for (size_t i = 0; i < l->nr_pmus; i++)
-		if (l->pmus[i]->identifier)
-			wanted |= PMUTAB_TABLE_SYSTEM;
-	for (unsigned int i = 0; !(err = pmutab_table_at(pt, i, &table)); i++) {
-		if (!(table.flags & wanted) && !is_cpu_table(l->catalog, i))
-			continue;
-		if (add_records(l, &table, PMUTAB_EVENT) ||
-		    add_records(l, &table, PMUTAB_METRIC) ||
-		    add_records(l, &table, PMUTAB_GROUP))
-			return CLI_FAILED;
-	}
-	return err == PMUTAB_ENOENT ? CLI_OK
-				    : cli_fail(err, "cannot list the tables");
+	for (size_t i = 0; i < l->pmu_count; i++)
+		with_system |= l->pmus[i]->identifier != NULL;
+	status = cli_search_path(pt, l->catalog->tables,
+				 l->catalog->table_count, with_system, &tables,
+				 &count);
+	for (size_t i = 0; i < count && !status; i++)
+		for (int kind = PMUTAB_EVENT; kind <= PMUTAB_GROUP && !status;
+		     kind++)
+			status = add_records(l, &tables[i], kind);
+	free(tables);
+	return status;
 }
 
 /* "uncore_imc" for one of several boxes "uncore_imc_N", or the PMU's name. */
@@ -135,15 +133,15 @@ static char *family_of(const struct loader *l, const struct pmutab_pmu *pmu)
 {
 	const char *end = strrchr(pmu->name, '_');
 	char *family =
-		cli_format("%.*s", end ? (int)(end - pmu->name) : 0, pmu->name);
+		xformat("%.*s", end ? (int)(end - pmu->name) : 0, pmu->name);
 	size_t boxes = 0;
 
-	for (size_t i = 0; i < l->nr_pmus; i++)
+	for (size_t i = 0; i < l->pmu_count; i++)
 		boxes += *family && pmutab_pmu_matches(l->pmus[i], family);
 	if (boxes > 1 && pmutab_pmu_matches(pmu, family))
 		return family;
 	free(family);
-	return cli_strdup(pmu->name);
+	return xstrdup(pmu->name);
 }
 
 static int add_kernel_events(struct loader *l,
@@ -159,13 +157,14 @@ static int add_kernel_events(struct loader *l,
 	while (!(err = pmutab_pmu_event(machine, pmu, i++, &event, &diag))) {
 		if (l->name && strcasecmp(l->name, event->name))
 			continue;
-		*new_entry(l->catalog) = (struct catalog_entry){
-			.kind = PMUTAB_EVENT,
-			.name = cli_strdup(event->name),
-			.pmu = cli_strdup(family),
-			.topic = cli_strdup(KERNEL_TOPIC),
-			.kernel = event,
-		};
+		*ARRAY_PUSH(l->catalog->entries, l->catalog->count) =
+			(struct catalog_entry){
+				.kind = PMUTAB_EVENT,
+				.name = xstrdup(event->name),
+				.pmu = xstrdup(family),
+				.topic = xstrdup(KERNEL_TOPIC),
+				.kernel = event,
+			};
 	}
 	free(family);
 	return err == PMUTAB_ENOENT ? CLI_OK : cli_error("%s", diag.message);
@@ -176,9 +175,7 @@ static void add_cpu_table(struct catalog *catalog,
 {
 	if (is_cpu_table(catalog, table->index))
 		return;
-	catalog->tables =
-		cli_grow(catalog->tables, catalog->nr_tables, sizeof(*table));
-	catalog->tables[catalog->nr_tables++] = *table;
+	*ARRAY_PUSH(catalog->tables, catalog->table_count) = *table;
 }
 
 static int add_machine(struct loader *l, const struct pmutab_machine *machine)
@@ -189,14 +186,13 @@ static int add_machine(struct loader *l, const struct pmutab_machine *machine)
 	int err;
 
 	while (!(err = pmutab_pmu_at(machine, index++, &pmu, &diag))) {
-		l->pmus = cli_grow(l->pmus, l->nr_pmus, sizeof(pmu));
-		l->pmus[l->nr_pmus++] = pmu;
+		*ARRAY_PUSH(l->pmus, l->pmu_count) = pmu;
 		if (pmu->table && !(pmu->table->flags & PMUTAB_TABLE_COMMON))
 			add_cpu_table(l->catalog, pmu->table);
 	}
 	if (err != PMUTAB_ENOENT)
 		return cli_error("%s", diag.message);
-	for (size_t i = 0; i < l->nr_pmus; i++)
+	for (size_t i = 0; i < l->pmu_count; i++)
 		if (add_kernel_events(l, machine, l->pmus[i]))
 			return CLI_FAILED;
 	return CLI_OK;
@@ -233,9 +229,7 @@ static void sort_entries(struct catalog *catalog)
 	struct catalog_entry *entries = catalog->entries;
 	size_t kept = 0;
 
-	if (catalog->count)
-		qsort(entries, catalog->count, sizeof(*entries),
-		      compare_entries);
+	sort_array(entries, catalog->count, sizeof(*entries), compare_entries);
 	for (size_t i = 0; i < catalog->count; i++) {
 		if (kept && entries[i].kernel &&
 		    !compare_entries(&entries[kept - 1], &entries[i]))
@@ -251,12 +245,14 @@ int catalog_load(struct cli *cli, const char *name, struct catalog *catalog)
 	struct loader l = { .catalog = catalog, .name = name };
 	const struct pmutab_machine *machine;
 	struct pmutab_table table;
+	struct cli_trace paused;
 	int status;
 
 	*catalog = (struct catalog){ 0 };
 	status = cli_table_or_common(cli, &table);
 	if (status)
 		return status;
+	paused = cli_trace_pause(table.pt);
 	if (!(table.flags & PMUTAB_TABLE_COMMON))
 		add_cpu_table(catalog, &table);
 	if (cli_uses_sysfs(cli)) {
@@ -268,6 +264,7 @@ int catalog_load(struct cli *cli, const char *name, struct catalog *catalog)
 		status = add_tables(&l, table.pt);
 	if (!status)
 		sort_entries(catalog);
+	cli_trace_resume(paused);
 	free(l.pmus);
 	return status;
 }
@@ -290,4 +287,126 @@ bool catalog_on_pmu(const struct catalog_entry *entry, const char *pmu)
 	if (catalog_on_any_core(entry) && !strcasecmp(pmu, "cpu"))
 		return true;
 	return *entry->pmu && cli_pmu_matches(entry->pmu, pmu);
+}
+
+static char *kernel_field(const struct pmutab_kernel_event *event,
+			  enum pmutab_field field)
+{
+	switch (field) {
+	case PMUTAB_FIELD_NAME:
+		return xstrdup(event->name);
+	case PMUTAB_FIELD_ENCODING:
+		return xstrdup(event->terms);
+	case PMUTAB_FIELD_UNIT:
+		return xformat("%s%s", event->scale, event->unit);
+	case PMUTAB_FIELD_PERPKG:
+		return xstrdup(event->flags & PMUTAB_ENCODING_PER_PACKAGE ? "1"
+									  : "");
+	default:
+		return xstrdup("");
+	}
+}
+
+int catalog_field(const struct catalog_entry *entry, enum pmutab_field field,
+		  char **text)
+{
+	if (field == PMUTAB_FIELD_PMU)
+		*text = xstrdup(entry->pmu);
+	else if (field == PMUTAB_FIELD_TOPIC)
+		*text = xstrdup(entry->topic);
+	else if (entry->kernel)
+		*text = kernel_field(entry->kernel, field);
+	else
+		return cli_field(&entry->rec, field, text);
+	return CLI_OK;
+}
+
+int catalog_groups(const struct catalog_entry *entry, char **groups)
+{
+	struct cli_trace paused = cli_trace_pause(entry->table.pt);
+	int status = cli_field(&entry->rec, PMUTAB_FIELD_GROUPS, groups);
+
+	cli_trace_resume(paused);
+	return status;
+}
+
+static void print_column(struct cli_json *json, const struct cli_column *column,
+			 const char *text)
+{
+	char group[PMUTAB_NAME_MAX + 1];
+
+	if (column->field == PMUTAB_FIELD_GROUPS) {
+		cli_json_open(json, column->key, '[');
+		while (cli_next_group(&text, group))
+			cli_json_string(json, NULL, group);
+		cli_json_close(json, ']');
+	} else if (column->type == CLI_COLUMN_FLAG) {
+		cli_json_bool(json, column->key, cli_is_set(text));
+	} else if (column->type == CLI_COLUMN_ENUM) {
+		cli_json_integer(json, column->key, strtoul(text, NULL, 10));
+	} else {
+		cli_json_string(json, column->key, text);
+	}
+}
+
+int catalog_print_json(struct cli_json *json, const struct catalog_entry *entry)
+{
+	const struct cli_column *column = cli_kinds[entry->kind].columns;
+	int status = CLI_OK;
+	char *text;
+
+	cli_json_open(json, NULL, '{');
+	cli_json_string(json, "kind", cli_kinds[entry->kind].name);
+	cli_json_string(json, "table", entry->table.name);
+	for (; column->key && !status; column++) {
+		status = catalog_field(entry, column->field, &text);
+		if (!status)
+			print_column(json, column, text);
+		free(text);
+	}
+	cli_json_close(json, '}');
+	return status;
+}
+
+char *catalog_table_title(const struct pmutab_table *table)
+{
+	if (table->flags & PMUTAB_TABLE_FALLBACK)
+		return xformat(
+			"%s (a fallback, for CPUs with no table of their own)",
+			table->name);
+	return xstrdup(table->name);
+}
+
+static void name_other_tables(struct pmutab *pt, const char *name)
+{
+	const char *first;
+	size_t count = cli_tables_with(pt, name, &first);
+
+	if (count == 1)
+		cli_note("another table has it: try --table %s", first);
+	else if (count)
+		cli_note("%zu other tables have it: try --table %s", count,
+			 first);
+}
+
+void catalog_suggest(struct cli *cli, const char *name)
+{
+	struct catalog catalog;
+	struct suggest s = { .wanted = name };
+	struct pmutab *pt;
+
+	if (cli_image(cli, &pt))
+		return;
+	if (!catalog_load(cli, NULL, &catalog)) {
+		for (size_t i = 0; i < catalog.count; i++)
+			suggest_offer(&s, catalog.entries[i].name);
+		for (size_t i = 0; i < catalog.table_count; i++)
+			cli_suggest_records(&s, &catalog.tables[i],
+					    PMUTAB_GROUP);
+		cli_suggest_print(&s);
+		if (!s.count || s.distance[0])
+			name_other_tables(pt, name);
+	}
+	catalog_free(&catalog);
+	cli_explain_missing_table(cli);
 }

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* pmutab list: events by topic and metrics by group, much as "perf list". */
-#include <stdlib.h>
-#include <string.h>
-
-#include "catalog.h"
+#include "browse.h"
 
 #define INDENT 7
 #define UNGROUPED "" /* stands for the group of a metric that has none */
@@ -30,11 +27,11 @@ static bool is_glob(const char *pattern)
 }
 
 /* How the entry is written on a command line; for free(). */
-static char *spelling(const struct catalog_entry *entry)
+static char *typed_name(const struct catalog_entry *entry)
 {
 	if (entry->kernel)
-		return cli_format("%s/%s/", entry->pmu, entry->name);
-	return cli_strdup(entry->name);
+		return xformat("%s/%s/", entry->pmu, entry->name);
+	return xstrdup(entry->name);
 }
 
 static bool matches(const char *pattern, const struct catalog_entry *entry,
@@ -47,9 +44,9 @@ static bool matches(const char *pattern, const struct catalog_entry *entry,
 	    (!is_glob(pattern) && *heading &&
 	     cli_glob_matches(pattern, heading)))
 		return true;
-	text = spelling(entry);
+	text = typed_name(entry);
 	found = is_glob(pattern) ? cli_glob_matches(pattern, text)
-				 : cli_contains(text, pattern);
+				 : text_contains(text, pattern);
 	free(text);
 	return found;
 }
@@ -71,8 +68,8 @@ static void offer(struct listing *l, const struct catalog_entry *entry,
 {
 	if (!is_wanted(l, entry, heading))
 		return;
-	l->items = cli_grow(l->items, l->count, sizeof(*l->items));
-	l->items[l->count++] = (struct item){ entry, cli_strdup(heading) };
+	*ARRAY_PUSH(l->items, l->count) =
+		(struct item){ entry, xstrdup(heading) };
 }
 
 static int offer_metric(struct listing *l, const struct catalog_entry *entry)
@@ -81,7 +78,7 @@ static int offer_metric(struct listing *l, const struct catalog_entry *entry)
 	bool grouped = false;
 	char *groups;
 
-	if (catalog_field(entry, PMUTAB_FIELD_GROUPS, &groups))
+	if (catalog_groups(entry, &groups))
 		return CLI_FAILED;
 	for (const char *list = groups; cli_next_group(&list, group);) {
 		offer(l, entry, group);
@@ -125,7 +122,13 @@ static void print_names(const struct listing *l)
 	char *last = NULL;
 
 	for (size_t i = 0; i < l->count; i++) {
-		char *text = spelling(l->items[i].entry);
+		const struct catalog_entry *entry = l->items[i].entry;
+		char *text = typed_name(entry);
+
+		/* The catalog was loaded untraced, and this record is used. */
+		if (!entry->kernel)
+			pmutab_field_read(&entry->rec, PMUTAB_FIELD_NAME, NULL,
+					  0);
 
 		if (!last || strcmp(last, text)) {
 			cli_put_text(stdout, text);
@@ -148,7 +151,7 @@ static int print_field(const struct catalog_entry *entry,
 		return CLI_FAILED;
 	*printed = *text;
 	if (*text) {
-		line = cli_format("[%s%s]", label, text);
+		line = xformat("[%s%s]", label, text);
 		printf("%*s", INDENT, "");
 		cli_put_wrapped(stdout, line, INDENT, INDENT + 1);
 		putchar('\n');
@@ -190,7 +193,7 @@ static int print_entry(const struct listing *l,
 
 	if (catalog_field(entry, PMUTAB_FIELD_DEPRECATED, &deprecated))
 		return CLI_FAILED;
-	name = spelling(entry);
+	name = typed_name(entry);
 	fputs("  ", stdout);
 	cli_set_style(stdout, CLI_BOLD);
 	cli_put_text(stdout, name);
@@ -248,7 +251,7 @@ static int compare_items(const void *a, const void *b)
 
 static void print_tables(const struct catalog *catalog)
 {
-	for (size_t i = 0; i < catalog->nr_tables; i++) {
+	for (size_t i = 0; i < catalog->table_count; i++) {
 		char *title = catalog_table_title(&catalog->tables[i]);
 
 		fputs("Table: ", stdout);
@@ -270,7 +273,7 @@ static int print_text(struct listing *l)
 		const struct item *item = &l->items[i];
 		bool same_kind = last && last->entry->kind == item->entry->kind;
 
-		/* Groups head their metrics, and need no list besides. */
+		/* Groups were printed as headings: do not list them again. */
 		if (item->entry->kind == PMUTAB_GROUP && last && !same_kind &&
 		    last->entry->kind == PMUTAB_METRIC && !*l->patterns)
 			break;
@@ -344,14 +347,17 @@ static int print_listing(struct cli *cli, struct listing *l)
 
 static int run_list(struct cli *cli)
 {
-	struct listing l = {
+	static struct listing l;
+	int status;
+
+	l = (struct listing){
 		.patterns = cli->argv,
 		.pmu = cli_value(cli, "pmu"),
 		.brief = cli_flag(cli, "no-desc"),
 		.verbose = cli_flag(cli, "long-desc"),
 		.details = cli_flag(cli, "details"),
 	};
-	int status = read_kinds(cli, &l.kinds);
+	status = read_kinds(cli, &l.kinds);
 
 	if (!status && cli_flag(cli, "json") && cli_flag(cli, "names"))
 		status = cli_usage(cli, "give --json or --names, not both");
@@ -359,14 +365,10 @@ static int run_list(struct cli *cli)
 		status = catalog_load(cli, NULL, &l.catalog);
 	if (!status)
 		status = print_listing(cli, &l);
-	for (size_t i = 0; i < l.count; i++)
-		free(l.items[i].heading);
-	free(l.items);
-	catalog_free(&l.catalog);
 	return status;
 }
 
-static const struct cli_option list_options[] = {
+static const struct option_spec list_options[] = {
 	{ "kind", 0, "KIND", "only event, metric or group; may be repeated" },
 	{ "pmu", 0, "PMU", "only what belongs to this PMU" },
 	{ "long-desc", 'v', NULL, "print the long descriptions" },

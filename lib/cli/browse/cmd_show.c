@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* pmutab show: all that is known of one event, metric or group. */
 #define _POSIX_C_SOURCE 200809L
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
-#include "catalog.h"
+#include "browse.h"
+
+#define LABEL_WIDTH 17
+#define USED_INDENT 8
 
 static const char *const flag_words[] = { "", "yes", NULL };
 static const char *const aggr_words[] = { "", "per chip", "per core", NULL };
@@ -52,6 +53,141 @@ struct showing {
 	bool shown_group;
 };
 
+/* One "  Label:  text" entry; nothing for an empty text. */
+static void show_line(const char *label, const char *text)
+{
+	int column;
+
+	if (!*text)
+		return;
+	column = printf("  %s:", label);
+	do
+		putchar(' ');
+	while (++column < LABEL_WIDTH);
+	cli_put_wrapped(stdout, text, (size_t)column, LABEL_WIDTH);
+	putchar('\n');
+}
+
+/* The metrics that the formula uses, however deeply, with their formulas. */
+static int show_used(const struct report *report)
+{
+	const struct pmutab_metric_set *set = &report->set;
+	int *ids = NULL, status = CLI_OK;
+	size_t count = 0;
+
+	pmutab_metric_for_each(id, set, PMUTAB_WALK_USED) {
+		ids = array_grow(ids, count, sizeof(id));
+		ids[count] = id;
+		count += id != report->rows->id;
+	}
+	if (count)
+		puts("  Uses:");
+	while (count-- && !status) {
+		struct pmutab_metric_info info;
+		char *formula;
+
+		pmutab_metric_describe(set, ids[count], &info);
+		status =
+			cli_field(&info.record, PMUTAB_FIELD_FORMULA, &formula);
+		if (status)
+			break;
+		fputs("    ", stdout);
+		cli_put_text(stdout, info.name);
+		fputs(" = ", stdout);
+		cli_put_wrapped(stdout, formula, cli_text_width(info.name) + 7,
+				USED_INDENT);
+		putchar('\n');
+		free(formula);
+	}
+	free(ids);
+	return status;
+}
+
+/* The next level of a tree such as the top-down one. */
+static int show_parts(const struct report *report)
+{
+	struct buf parts = { 0 };
+	int status = report_list_children(report, report->rows, &parts);
+
+	show_line("Parts", buf_text(&parts));
+	buf_free(&parts);
+	return status;
+}
+
+static void show_inputs(const struct report *report, const char *label,
+			enum pmutab_input_kind kind)
+{
+	struct pmutab_input_info input;
+	struct buf list = { 0 };
+
+	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_NEEDED) {
+		char *name;
+
+		pmutab_input_describe(&report->set, id, &input);
+		if (input.kind != kind)
+			continue;
+		name = input_name(&input);
+		cli_join(&list, ", ", name);
+		free(name);
+		if (kind == PMUTAB_INPUT_LATENCY && !input.has_value)
+			buf_add_text(&list, " (no mean: add it to the counts)");
+	}
+	show_line(label, buf_text(&list));
+	buf_free(&list);
+}
+
+static void show_cycle(const struct report *report)
+{
+	char *cycle = report_cycle(report, report->rows);
+
+	show_line("Circle", cycle);
+	free(cycle);
+}
+
+static int show_command_line(const struct report *report)
+{
+	char *command;
+
+	if (perf_command_write(report, &command))
+		return CLI_FAILED;
+	if (command) {
+		/* On one line, whatever its length, so that it can be copied. */
+		fputs("  Collect with:\n    ", stdout);
+		cli_put_text(stdout, command);
+		putchar('\n');
+	}
+	free(command);
+	return CLI_OK;
+}
+
+static int show_report(struct report *report)
+{
+	pmutab_metric_needs(&report->set, report->rows->id, 0);
+	if (show_parts(report) || show_used(report))
+		return CLI_FAILED;
+	show_cycle(report);
+	show_inputs(report, "Events", PMUTAB_INPUT_COUNT);
+	show_inputs(report, "Latencies", PMUTAB_INPUT_LATENCY);
+	show_inputs(report, "Literals", PMUTAB_INPUT_LITERAL);
+	return show_command_line(report);
+}
+
+/* What follows a metric's own fields: all that its formula depends on. */
+static int show_metric(struct cli *cli, const struct pmutab_table *table,
+		       const struct pmutab_record *metric)
+{
+	const struct report_request request = { .table = table,
+						.metric = metric,
+						.cpuid = cli_cpuid(cli) };
+	struct report report;
+	int status = report_open(&report, &request);
+
+	if (!status)
+		status = show_report(&report);
+	report_close(&report);
+	return status;
+}
+
 static const char *in_words(const struct line *line, const char *text)
 {
 	for (int i = 0; line->words && line->words[i]; i++)
@@ -76,13 +212,13 @@ static int print_fields(const struct catalog_entry *entry)
 
 	if (!entry->kernel) {
 		text = catalog_table_title(&entry->table);
-		cli_show_line("Table", text);
+		show_line("Table", text);
 		free(text);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(lines); i++) {
 		if (catalog_field(entry, lines[i].field, &text))
 			return CLI_FAILED;
-		cli_show_line(lines[i].label, in_words(&lines[i], text));
+		show_line(lines[i].label, in_words(&lines[i], text));
 		free(text);
 	}
 	return CLI_OK;
@@ -104,7 +240,7 @@ static int show_entry(struct showing *s, const struct catalog_entry *entry)
 		return CLI_FAILED;
 	if (entry->kind != PMUTAB_METRIC)
 		return CLI_OK;
-	return cli_show_metric(s->cli, &entry->table, &entry->rec);
+	return show_metric(s->cli, &entry->table, &entry->rec);
 }
 
 /* Sets @group to the name as the metric spells it, or to "". */
@@ -114,7 +250,7 @@ static int find_membership(const struct catalog_entry *entry, const char *name,
 	const char *list;
 	char *groups;
 
-	if (catalog_field(entry, PMUTAB_FIELD_GROUPS, &groups))
+	if (catalog_groups(entry, &groups))
 		return CLI_FAILED;
 	for (list = groups; cli_next_group(&list, group);)
 		if (!strcasecmp(group, name))
@@ -190,7 +326,7 @@ static int show(struct showing *s)
 		status = show_entry(s, &named.entries[i]);
 	}
 	catalog_free(&named);
-	/* An event's name needs one block; spare it the walk over metrics. */
+	/* The search for a group's members decodes every metric: skip it. */
 	if (!status && !s->pmu && !is_event)
 		status = show_members(s);
 	if (s->json.out)
@@ -204,7 +340,7 @@ static int show(struct showing *s)
 
 static int run_show(struct cli *cli)
 {
-	char *text = cli_strdup(cli->argv[0]);
+	char *text = xstrdup(cli->argv[0]);
 	struct showing s = { .cli = cli, .name = text };
 	char *open = strchr(text, '/'), *close = strrchr(text, '/');
 	int status;
@@ -221,7 +357,7 @@ static int run_show(struct cli *cli)
 	return status;
 }
 
-static const struct cli_option show_options[] = {
+static const struct option_spec show_options[] = {
 	{ "json", 'j', NULL, "print JSON" },
 	{ 0 },
 };

@@ -1,10 +1,21 @@
 // SPDX-License-Identifier: MIT
-/* Which events of a counts file answer to a name in a formula. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "../record.h"
-#include "bind.h"
+/*
+ * Which events of a counts file match an input of a formula, and how well.
+ *
+ * The event and its terms must be equal. The rank, where lower is better, is then
+ * the sum of two penalties:
+ *
+ * 	PMU		0  the same, or neither names one (BIND_EXACT)
+ * 			1  one of several PMUs that add up to it (BIND_PART)
+ * 			2  the input names a PMU, the file does not (BIND_PLAIN)
+ * 	modifiers	0  the same
+ * 			3  the file has NAME:u, the input NAME (BIND_USER)
+ *
+ * So any count of all privilege levels beats any of user mode alone, and
+ * rank % BIND_USER is the PMU's penalty. Each side also goes by its name= label,
+ * and the best pair of names counts.
+ */
+#include "eval.h"
 
 /* The names that an input goes by. */
 enum wanted_name {
@@ -15,7 +26,7 @@ enum wanted_name {
 };
 
 struct wanted {
-	struct spelling names[WANTED_NAMES];
+	struct event_name names[WANTED_NAMES];
 	/* Whether NAME may stand for the PMU/NAME/ that is wanted. */
 	bool takes_plain;
 	/* Whether it is a core's, and so not the "cycles" of an interconnect. */
@@ -33,59 +44,59 @@ static bool is_core_pmu(const char *pmu)
 	return false;
 }
 
-static enum supply_rank rank_pmu(const struct spelling *want,
-				 const struct spelling *have,
-				 const struct wanted *wanted)
+static enum bind_rank rank_pmu(const struct event_name *want,
+			       const struct event_name *have,
+			       const struct wanted *wanted)
 {
 	if (!strcmp(want->pmu, have->pmu))
-		return SUPPLY_EXACT;
+		return BIND_EXACT;
 	if (!*have->pmu)
-		return wanted->takes_plain ? SUPPLY_PLAIN : SUPPLY_NONE;
+		return wanted->takes_plain ? BIND_PLAIN : BIND_NONE;
 	if (*want->pmu ? cli_pmu_matches(want->pmu, have->pmu)
 		       : !wanted->is_core || is_core_pmu(have->pmu))
-		return SUPPLY_PART;
-	return SUPPLY_NONE;
+		return BIND_PART;
+	return BIND_NONE;
 }
 
-static enum supply_rank rank_spelling(const struct spelling *want,
-				      const struct spelling *have,
-				      const struct wanted *wanted)
+static enum bind_rank rank_spelling(const struct event_name *want,
+				    const struct event_name *have,
+				    const struct wanted *wanted)
 {
-	enum supply_rank rank;
+	enum bind_rank rank;
 
 	if (strcmp(want->event, have->event) ||
 	    strcmp(want->terms, have->terms) || !(*want->event || *want->terms))
-		return SUPPLY_NONE;
+		return BIND_NONE;
 	rank = rank_pmu(want, have, wanted);
-	if (rank == SUPPLY_NONE || !strcmp(want->modifiers, have->modifiers))
+	if (rank == BIND_NONE || !strcmp(want->modifiers, have->modifiers))
 		return rank;
 	if (!*want->modifiers && !strcmp(have->modifiers, "u"))
-		return rank + SUPPLY_USER;
-	return SUPPLY_NONE;
+		return rank + BIND_USER;
+	return BIND_NONE;
 }
 
-bool supply_is_named(const struct spelling *event, const char *name)
+bool bind_is_named(const struct event_name *event, const char *name)
 {
 	const struct wanted freely = { .takes_plain = true };
-	struct spelling want;
-	enum supply_rank rank;
+	struct event_name want;
+	enum bind_rank rank;
 
-	spelling_parse(&want, name);
+	event_name_parse(&want, name);
 	rank = rank_spelling(&want, event, &freely);
-	spelling_free(&want);
-	return rank != SUPPLY_NONE;
+	event_name_free(&want);
+	return rank != BIND_NONE;
 }
 
-static enum supply_rank rank_event(const struct wanted *wanted,
-				   const struct supply_event *event)
+static enum bind_rank rank_event(const struct wanted *wanted,
+				 const struct bind_event *event)
 {
-	const struct spelling *haves[] = { &event->spelling, &event->label };
-	enum supply_rank best = SUPPLY_NONE;
+	const struct event_name *haves[] = { &event->name, &event->label };
+	enum bind_rank best = BIND_NONE;
 
 	for (size_t i = 0; i < WANTED_NAMES; i++) {
 		for (size_t j = 0; j < ARRAY_SIZE(haves); j++) {
-			enum supply_rank rank = rank_spelling(&wanted->names[i],
-							      haves[j], wanted);
+			enum bind_rank rank = rank_spelling(&wanted->names[i],
+							    haves[j], wanted);
 
 			if (rank < best)
 				best = rank;
@@ -99,7 +110,7 @@ static enum supply_rank rank_event(const struct wanted *wanted,
  * where it could be the count of another PMU, or the sum of two kinds of core.
  */
 static int takes_plain(const struct pmutab_table *table,
-		       const struct spelling *want, bool is_bound)
+		       const struct event_name *want, bool is_bound)
 {
 	bool is_hybrid = !strncmp(want->pmu, "cpu_", strlen("cpu_"));
 	struct pmutab_record rec;
@@ -124,7 +135,7 @@ static int takes_plain(const struct pmutab_table *table,
 
 static int compare_matches(const void *a, const void *b)
 {
-	const struct supply_match *x = a, *y = b;
+	const struct bind_match *x = a, *y = b;
 
 	if (x->rank != y->rank)
 		return (int)x->rank - (int)y->rank;
@@ -137,48 +148,44 @@ static int describe_wanted(struct wanted *wanted,
 			   const struct pmutab_table *table,
 			   const struct pmutab_input_info *input)
 {
-	struct spelling *own = &wanted->names[WANTED_OWN];
-	char *shown = spelling_label(input);
+	struct event_name *own = &wanted->names[WANTED_OWN];
+	char *shown = input_label(input);
 	struct pmutab_record rec;
 	int ret;
 
-	spelling_of_input(own, input);
-	spelling_parse(&wanted->names[WANTED_LABEL], own->label);
-	spelling_parse(&wanted->names[WANTED_SHOWN],
-		       strcmp(shown, input->name) ? shown : "");
+	event_name_of_input(own, input);
+	event_name_parse(&wanted->names[WANTED_LABEL], own->label);
+	event_name_parse(&wanted->names[WANTED_SHOWN],
+			 strcmp(shown, input->name) ? shown : "");
 	free(shown);
 
-	wanted->is_core = !spelling_find(own, table, &rec) &&
+	wanted->is_core = !event_name_find(own, table, &rec) &&
 			  !strcmp(rec.pmu, CLI_ANY_CORE);
 	ret = takes_plain(table, own, input->pmu != NULL);
 	wanted->takes_plain = ret > 0;
 	return ret;
 }
 
-int supply_match(struct supply *supply, struct supply_input *input)
+int bind_match(struct binding *binding, struct bind_input *input)
 {
 	struct wanted wanted;
 	int ret =
-		describe_wanted(&wanted, &supply->report->table, &input->info);
+		describe_wanted(&wanted, &binding->report->table, &input->info);
 
-	for (uint32_t i = 0; i < supply->counts->events.count; i++) {
-		const struct supply_event *event = &supply->events[i];
-		struct supply_match match = { i, rank_event(&wanted, event),
-					      "" };
+	for (uint32_t i = 0; i < binding->counts->events.count; i++) {
+		const struct bind_event *event = &binding->events[i];
+		struct bind_match match = { i, rank_event(&wanted, event), "" };
 
-		if (match.rank == SUPPLY_NONE)
+		if (match.rank == BIND_NONE)
 			continue;
-		if (match.rank % SUPPLY_USER == SUPPLY_PART)
-			match.part = event->spelling.pmu;
-		input->matches = cli_grow(input->matches, input->nr_matches,
-					  sizeof(match));
-		input->matches[input->nr_matches++] = match;
+		if (match.rank % BIND_USER == BIND_PART)
+			match.part = event->name.pmu;
+		*ARRAY_PUSH(input->matches, input->match_count) = match;
 	}
-	if (input->nr_matches)
-		qsort(input->matches, input->nr_matches,
-		      sizeof(*input->matches), compare_matches);
+	sort_array(input->matches, input->match_count, sizeof(*input->matches),
+		   compare_matches);
 	for (size_t i = 0; i < WANTED_NAMES; i++)
-		spelling_free(&wanted.names[i]);
+		event_name_free(&wanted.names[i]);
 	return ret < 0 ? cli_fail(ret, "cannot look up %s", input->info.name)
 		       : CLI_OK;
 }

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* pmutab eval: metrics from a file of counts, for any table. */
-#include <stdlib.h>
-
 #include "eval.h"
 
 static int read_options(const struct cli *cli, struct eval_job *job)
@@ -19,9 +17,9 @@ static int read_options(const struct cli *cli, struct eval_job *job)
 	if (cli_flag(cli, "json"))
 		job->output = EVAL_JSON;
 
-	if (settings_read(cli, "scale", true, &job->given.scales) ||
-	    settings_read(cli, "source-count", true, &job->given.sources) ||
-	    settings_read(cli, "aggr-nr", true, &job->given.counters))
+	if (cli_assignments(cli, "scale", true, &job->given.scales) ||
+	    cli_assignments(cli, "source-count", true, &job->given.sources) ||
+	    cli_assignments(cli, "aggr-nr", true, &job->given.counters))
 		return CLI_USAGE;
 	return report_read_options(cli, &job->request);
 }
@@ -40,19 +38,18 @@ static int read_counts(const char *path, struct counts *counts)
 
 static int run_eval(struct cli *cli)
 {
-	struct counts counts = { 0 };
-	struct pmutab_table table;
-	struct eval_job job = { .counts = &counts };
+	static struct counts counts;
+	static struct pmutab_table table;
+	static struct eval_job job = { .counts = &counts };
 	struct report_request *request = &job.request;
-	const char **identifiers =
-		cli_values(cli, "identifier", &request->nr_identifiers);
 	int status = read_options(cli, &job);
 
-	request->identifiers = identifiers;
-	request->any_system = !request->nr_identifiers;
+	request->identifiers =
+		cli_values(cli, "identifier", &request->identifier_count);
+	request->any_system = !request->identifier_count;
 	request->table = &table;
 	request->names = (const char *const *)cli->argv;
-	request->nr_names = (size_t)cli->argc;
+	request->name_count = (size_t)cli->argc;
 
 	if (!status)
 		status = cli_table_or_common(cli, &table);
@@ -64,16 +61,10 @@ static int run_eval(struct cli *cli)
 		if (status)
 			cli_explain_missing_table(cli);
 	}
-	counts_free(&counts);
-	settings_free(&request->literals);
-	settings_free(&job.given.scales);
-	settings_free(&job.given.sources);
-	settings_free(&job.given.counters);
-	free(identifiers);
 	return status;
 }
 
-static const struct cli_option eval_options[] = {
+static const struct option_spec eval_options[] = {
 	{ "counts", 0, "FILE",
 	  "read the counts from FILE, or - for standard input" },
 	{ "literal", 0, "NAME=VALUE",

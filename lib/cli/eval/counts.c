@@ -1,73 +1,22 @@
 // SPDX-License-Identifier: MIT
 /* Read a file of counts, and sort its lines into intervals and CPUs. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "counts.h"
+#include "eval.h"
 
 /* So many faulty lines are reported before the file is given up. */
 #define COUNTS_FAULTS_MAX 10
-
-static uint32_t *find_slot(const struct counts_names *set, const char *name)
-{
-	uint32_t hash = 2166136261u;
-
-	for (const char *at = name; *at; at++)
-		hash = (hash ^ (unsigned char)*at) * 16777619u;
-	for (hash ^= hash >> 15;; hash++) {
-		uint32_t *slot = &set->slots[hash & (set->nr_slots - 1)];
-
-		if (!*slot || !strcmp(set->names[*slot - 1], name))
-			return slot;
-	}
-}
-
-static uint32_t number_name(struct counts_names *set, const char *name)
-{
-	uint32_t *slot;
-
-	if (2 * set->count >= set->nr_slots) {
-		free(set->slots);
-		set->nr_slots = set->nr_slots ? 2 * set->nr_slots : 16;
-		set->slots = cli_alloc(set->nr_slots, sizeof(*set->slots));
-		for (size_t i = 0; i < set->count; i++)
-			*find_slot(set, set->names[i]) = (uint32_t)i + 1;
-	}
-	slot = find_slot(set, name);
-	if (!*slot) {
-		set->names = cli_grow(set->names, set->count, sizeof(char *));
-		set->names[set->count++] = cli_strdup(name);
-		*slot = (uint32_t)set->count;
-	}
-	return *slot - 1;
-}
-
-static void free_names(struct counts_names *set)
-{
-	for (size_t i = 0; i < set->count; i++)
-		free(set->names[i]);
-	free(set->names);
-	free(set->slots);
-}
 
 static struct counts_sample *find_sample(struct counts *counts,
 					 const struct counts_line *line)
 {
 	struct counts_sample sample = {
-		.interval = number_name(&counts->intervals, line->interval),
-		.place = number_name(&counts->places, line->place),
+		.interval = atom_add_text(&counts->intervals, line->interval),
+		.place = atom_add_text(&counts->places, line->place),
 	};
-	char key[24];
-	uint32_t index;
+	const uint32_t key[] = { sample.interval, sample.place };
+	uint32_t index = atom_add(&counts->sample_keys, key, sizeof(key));
 
-	snprintf(key, sizeof(key), "%lx %lx", (unsigned long)sample.interval,
-		 (unsigned long)sample.place);
-	index = number_name(&counts->sample_keys, key);
-	if (index == counts->nr_samples) {
-		counts->samples =
-			cli_grow(counts->samples, index, sizeof(sample));
-		counts->samples[counts->nr_samples++] = sample;
-	}
+	if (index == counts->sample_count)
+		*ARRAY_PUSH(counts->samples, counts->sample_count) = sample;
 	return &counts->samples[index];
 }
 
@@ -75,21 +24,19 @@ static void add_count(struct counts *counts, struct counts_line *line)
 {
 	struct counts_sample *sample = find_sample(counts, line);
 
-	line->count.unit = number_name(&counts->units, line->unit);
-	line->count.event = number_name(&counts->events, line->event);
-	sample->counts = cli_grow(sample->counts, sample->nr_counts,
-				  sizeof(line->count));
-	sample->counts[sample->nr_counts++] = line->count;
+	line->count.unit = atom_add_text(&counts->units, line->unit);
+	line->count.event = atom_add_text(&counts->events, line->event);
+	*ARRAY_PUSH(sample->counts, sample->length) = line->count;
 }
 
-/* What a page or a spreadsheet puts for a space is one. */
+/* Text pasted from a web page or a spreadsheet has no-break spaces. */
 static void plain_spaces(char *text)
 {
 	for (; (text = strstr(text, "\xc2\xa0")); text += 2)
 		text[0] = text[1] = ' ';
 }
 
-/* A spreadsheet's "#N/A" or "#VALUE!" stands where a count was. */
+/* A spreadsheet's "#N/A" or "#VALUE!" is a bad count, and no comment. */
 static bool is_comment(const char *text)
 {
 	size_t length = strspn(text, "#/0ABCDEFGHIJKLMNOPQRSTUVWXYZ");
@@ -140,7 +87,7 @@ int counts_read(struct counts *counts, struct cli_lines *lines)
 	}
 	if (lines->status || faults)
 		return CLI_FAILED;
-	if (!counts->nr_samples)
+	if (!counts->sample_count)
 		return cli_error(
 			"%s holds no counts; perf stat writes them to standard error, or with -o to a file",
 			lines->path);
@@ -149,12 +96,12 @@ int counts_read(struct counts *counts, struct cli_lines *lines)
 
 void counts_free(struct counts *counts)
 {
-	for (size_t i = 0; i < counts->nr_samples; i++)
+	for (size_t i = 0; i < counts->sample_count; i++)
 		free(counts->samples[i].counts);
 	free(counts->samples);
-	free_names(&counts->events);
-	free_names(&counts->units);
-	free_names(&counts->intervals);
-	free_names(&counts->places);
-	free_names(&counts->sample_keys);
+	atoms_free(&counts->events);
+	atoms_free(&counts->units);
+	atoms_free(&counts->intervals);
+	atoms_free(&counts->places);
+	atoms_free(&counts->sample_keys);
 }

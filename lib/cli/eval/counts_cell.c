@@ -2,15 +2,9 @@
 /* The cells that every form of counts file has. */
 #define _POSIX_C_SOURCE 200809L
 #include <ctype.h>
-#include <errno.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
-#include <pmutab_metric.h>
-
-#include "counts.h"
+#include "eval.h"
 
 bool counts_fault(struct counts_line *line, const char *fmt, ...)
 {
@@ -22,34 +16,6 @@ bool counts_fault(struct counts_line *line, const char *fmt, ...)
 	return false;
 }
 
-static bool read_hex(const char *digits, double *value)
-{
-	if (!*digits || digits[strspn(digits, "0123456789abcdefABCDEF")])
-		return false;
-	errno = 0;
-	*value = (double)strtoull(digits, NULL, 16);
-	return !errno;
-}
-
-bool counts_number(const char *text, double *value)
-{
-	char copy[128], *comma;
-	size_t length = strlen(text);
-
-	if (!strncasecmp(text, "0x", 2))
-		return read_hex(text + 2, value);
-	if (!length || length >= sizeof(copy))
-		return false;
-	comma = strchr(memcpy(copy, text, length + 1), ',');
-	/* perf never writes three decimals, so "1,234" may be a thousand. */
-	if (comma && (comma == copy || !isdigit((unsigned char)comma[1]) ||
-		      strlen(comma + 1) == 3))
-		return false;
-	if (comma)
-		*comma = '.';
-	return pmutab_scale_read(copy, value) == (int)length;
-}
-
 bool counts_set_value(struct counts_line *line, const char *text)
 {
 	struct count *count = &line->count;
@@ -58,7 +24,7 @@ bool counts_set_value(struct counts_line *line, const char *text)
 		count->state = COUNT_NOT_COUNTED;
 	else if (!strcasecmp(text, "<not supported>"))
 		count->state = COUNT_NOT_SUPPORTED;
-	else if (counts_number(text, &count->value))
+	else if (cli_number(text, &count->value))
 		count->state = COUNT_OK;
 	else if (isdigit((unsigned char)*text) && strpbrk(text, ",'") &&
 		 !text[strspn(text, "0123456789,.'")])
@@ -73,15 +39,15 @@ bool counts_set_value(struct counts_line *line, const char *text)
 
 bool counts_set_counters(struct counts_line *line, const char *text)
 {
-	size_t length = strspn(text, "0123456789");
+	const char *end = text;
+	uint64_t value;
 
-	if (!length || length > 9 || text[length])
+	if (pmutab__number_read(&end, false, &value) || *end ||
+	    value > UINT32_MAX)
 		return counts_fault(line, "'%.40s' is not a number of counters",
 				    text);
-	line->count.counters = (uint32_t)strtoul(text, NULL, 10);
 	/* As perf's aggr_nr(), it is at least 1. */
-	if (!line->count.counters)
-		line->count.counters = 1;
+	line->count.counters = value ? (uint32_t)value : 1;
 	return true;
 }
 

@@ -4,12 +4,10 @@
  * JSON: a locale may put a comma in a number, and a line may lack its end.
  */
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "counts.h"
+#include "eval.h"
 
-/* The keys that tell where a count was taken, and what "-x" puts first. */
+/* The keys that tell where a count was taken, each with its prefix in "-x". */
 static const struct {
 	const char *key;
 	const char *prefix;

@@ -1,11 +1,18 @@
 // SPDX-License-Identifier: MIT
-/* One line of "perf stat -x", or one of the form "NAME VALUE". */
+/*
+ * One line of "perf stat -x", or one of the form "NAME VALUE". perf's cells are:
+ *
+ * 	[TIME] [PLACE [COUNTERS]] VALUE UNIT EVENT [CGROUP] RUNTIME PERCENT ...
+ *
+ * There is no header, so the optional cells are recognised by their shape. perf
+ * quotes nothing: with "-x," a comma may also be a locale's decimal point, or lie
+ * between the terms of an event.
+ */
 #define _POSIX_C_SOURCE 200809L
 #include <ctype.h>
-#include <string.h>
 #include <strings.h>
 
-#include "counts.h"
+#include "eval.h"
 
 #define DIGITS "0123456789"
 #define BLANKS " \t"
@@ -231,7 +238,7 @@ static bool has_cells_after(const char *text, size_t length)
 	return strchr(text, '\t') != NULL;
 }
 
-/* The first in the line, where a comma before a digit may be a decimal one. */
+/* The first separator. A comma before a digit counts only if no other does. */
 static char find_separator(const char *text)
 {
 	for (const char *at = text; *at; at++)

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Compute metrics for each sample of a counts file, and tell what is lacking. */
-#include <stdlib.h>
-
 #include "eval.h"
 
-/* Each metric of a circle names all of it, so only the first few are told of. */
-#define CIRCLES_TOLD 5
+/* Each member of a cycle would print the whole cycle: report only so many. */
+#define CYCLES_TOLD 5
 
 /* How one row has fared over the samples. */
 struct eval_tally {
@@ -17,7 +15,7 @@ struct eval_tally {
 struct eval {
 	const struct eval_job *job;
 	struct report report;
-	struct supply supply;
+	struct binding binding;
 	struct eval_tally *tallies; /* by row */
 	struct cli_json json;
 	size_t printed; /* samples */
@@ -50,11 +48,11 @@ static size_t compute_sample(struct eval *eval, size_t sample)
 	size_t count;
 
 	eval->sample = sample;
-	supply_sample(&eval->supply, &eval->job->counts->samples[sample]);
+	bind_sample(&eval->binding, &eval->job->counts->samples[sample]);
 	count = report_compute(report);
-	if (eval->job->request.nr_names || !eval->supply.has_absent)
+	if (eval->job->request.name_count || !eval->binding.has_absent)
 		return count;
-	for (size_t i = 0; i < report->nr_rows; i++) {
+	for (size_t i = 0; i < report->row_count; i++) {
 		if (is_placeholder(report, &report->rows[i])) {
 			report->rows[i].error = PMUTAB_EMISSING;
 			count--;
@@ -64,21 +62,22 @@ static size_t compute_sample(struct eval *eval, size_t sample)
 }
 
 /* The name of one interval or place; NULL when the file tells none apart. */
-static const char *label_of(const struct counts_names *set, uint32_t index)
+static const char *label_of(const struct atoms *set, uint32_t index)
 {
-	return set->count > 1 || *set->names[0] ? set->names[index] : NULL;
+	return set->count > 1 || *atom_text(set, 0) ? atom_text(set, index)
+						    : NULL;
 }
 
 static char *sample_title(const struct counts *counts, size_t index)
 {
 	const struct counts_sample *sample = &counts->samples[index];
-	const char *interval = counts->intervals.names[sample->interval];
-	const char *place = counts->places.names[sample->place];
+	const char *interval = atom_text(&counts->intervals, sample->interval);
+	const char *place = atom_text(&counts->places, sample->place);
 	double time;
 
-	return cli_format("%s%s%s%s", interval,
-			  counts_number(interval, &time) ? " s" : "",
-			  *interval && *place ? ", " : "", place);
+	return xformat("%s%s%s%s", interval,
+		       cli_number(interval, &time) ? " s" : "",
+		       *interval && *place ? ", " : "", place);
 }
 
 static void print_sample(struct eval *eval, size_t index)
@@ -110,7 +109,7 @@ static void print_sample(struct eval *eval, size_t index)
 
 static void tally_sample(struct eval *eval, size_t sample)
 {
-	for (size_t i = 0; i < eval->report.nr_rows; i++) {
+	for (size_t i = 0; i < eval->report.row_count; i++) {
 		const struct report_row *row = &eval->report.rows[i];
 		struct eval_tally *tally = &eval->tallies[i];
 
@@ -126,6 +125,7 @@ static void tally_sample(struct eval *eval, size_t sample)
 	}
 }
 
+/* Compute the sample in which a row first failed again, to explain it. */
 static void recall_failure(struct eval *eval, const struct eval_tally *tally)
 {
 	if (eval->sample != tally->first_failure)
@@ -139,13 +139,13 @@ static int explain_named(struct eval *eval)
 	struct report *report = &eval->report;
 	int status = CLI_OK;
 
-	for (size_t i = 0; i < report->nr_rows; i++) {
+	for (size_t i = 0; i < report->row_count; i++) {
 		const struct eval_tally *tally = &eval->tallies[i];
 
 		if (!tally->failures)
 			continue;
 		recall_failure(eval, tally);
-		if (tally->failures == counts->nr_samples) {
+		if (tally->failures == counts->sample_count) {
 			status = CLI_FAILED;
 		} else {
 			char *title = sample_title(counts, eval->sample);
@@ -153,7 +153,7 @@ static int explain_named(struct eval *eval)
 			cli_warn(
 				"%s has no value in %zu of %zu samples, such as %s",
 				report->rows[i].info.name, tally->failures,
-				counts->nr_samples, title);
+				counts->sample_count, title);
 			free(title);
 		}
 		report_explain(report, &report->rows[i]);
@@ -161,16 +161,16 @@ static int explain_named(struct eval *eval)
 	return status;
 }
 
-/* With no names, only what a few options would bring in is worth a word. */
+/* No metric was named: report only cycles, and those that lack just facts. */
 static int explain_all(struct eval *eval)
 {
 	struct report *report = &eval->report;
 	const char *first = NULL;
-	size_t circles = 0, waiting = 0;
+	size_t cycles = 0, waiting = 0;
 
-	for (size_t i = 0; i < report->nr_rows; i++) {
+	for (size_t i = 0; i < report->row_count; i++) {
 		if (report->rows[i].error == PMUTAB_ECYCLE &&
-		    circles++ < CIRCLES_TOLD)
+		    cycles++ < CYCLES_TOLD)
 			report_explain(report, &report->rows[i]);
 		if (eval->tallies[i].lacks_only_facts && !waiting++)
 			first = report->rows[i].info.name;
@@ -180,7 +180,7 @@ static int explain_all(struct eval *eval)
 			 first, waiting - 1);
 	else if (waiting)
 		cli_note("%s lacks only facts of the machine", first);
-	for (size_t i = 0; i < report->nr_rows; i++) {
+	for (size_t i = 0; i < report->row_count; i++) {
 		if (!eval->tallies[i].lacks_only_facts)
 			continue;
 		recall_failure(eval, &eval->tallies[i]);
@@ -199,25 +199,25 @@ static int run_samples(struct eval *eval)
 	const struct eval_job *job = eval->job;
 	int status;
 
-	eval->tallies = cli_alloc(eval->report.nr_rows, sizeof(*eval->tallies));
+	eval->tallies = xcalloc(eval->report.row_count, sizeof(*eval->tallies));
 	if (job->output == EVAL_JSON)
 		cli_json_open(&eval->json, NULL, '[');
-	for (size_t i = 0; i < job->counts->nr_samples; i++) {
+	for (size_t i = 0; i < job->counts->sample_count; i++) {
 		if (compute_sample(eval, i))
 			print_sample(eval, i);
 		tally_sample(eval, i);
 	}
 	if (job->output == EVAL_JSON)
 		cli_json_close(&eval->json, ']');
-	if (job->output == EVAL_TABLE && eval->supply.guessed)
+	if (job->output == EVAL_TABLE && eval->binding.guessed)
 		cli_note(
 			"source_count(%s) is taken as 1; if perf summed N boxes, add --source-count '%s=N'",
-			eval->supply.guessed->info.name,
-			eval->supply.guessed->info.name);
+			eval->binding.guessed->info.name,
+			eval->binding.guessed->info.name);
 
-	status = job->request.nr_names ? explain_named(eval)
-				       : explain_all(eval);
-	return status ? status : eval->supply.status;
+	status = job->request.name_count ? explain_named(eval)
+					 : explain_all(eval);
+	return status ? status : eval->binding.status;
 }
 
 int eval_run(const struct eval_job *job)
@@ -226,12 +226,12 @@ int eval_run(const struct eval_job *job)
 	int status = report_open(&eval.report, &job->request);
 
 	if (!status)
-		status = supply_open(&eval.supply, &eval.report, job->counts,
-				     &job->given);
+		status = bind_open(&eval.binding, &eval.report, job->counts,
+				   &job->given);
 	if (!status)
 		status = run_samples(&eval);
 	free(eval.tallies);
-	supply_close(&eval.supply);
+	bind_close(&eval.binding);
 	report_close(&eval.report);
 	return status;
 }

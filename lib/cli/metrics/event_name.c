@@ -2,11 +2,8 @@
 /* Take an event's name apart, so that two spellings can be compared. */
 #include <ctype.h>
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "../record.h"
-#include "event_name.h"
+#include "metrics.h"
 
 #define ALL_MODIFIERS "ukhGHIRpPSDWeb"
 #define TELLING_MODIFIERS "ukhGHIR"
@@ -27,13 +24,16 @@ static const struct {
 
 static void set_part(char **part, const char *text)
 {
-	char *copy = cli_lower(text);
+	char *copy = xstrdup(text);
+
+	for (char *at = copy; *at; at++)
+		*at = (char)ascii_lower(*at);
 
 	free(*part);
 	*part = copy;
 }
 
-static void add_modifiers(struct spelling *spelling, const char *letters)
+static void add_modifiers(struct event_name *spelling, const char *letters)
 {
 	char kept[sizeof(TELLING_MODIFIERS)] = "";
 	size_t count = 0;
@@ -42,11 +42,11 @@ static void add_modifiers(struct spelling *spelling, const char *letters)
 		if (strchr(letters, *at) || strchr(spelling->modifiers, *at))
 			kept[count++] = *at;
 	free(spelling->modifiers);
-	spelling->modifiers = cli_strdup(kept);
+	spelling->modifiers = xstrdup(kept);
 }
 
 /* Case tells most modifiers apart, but U and K can only be u and k. */
-static bool take_modifiers(struct spelling *spelling, char *text)
+static bool take_modifiers(struct event_name *spelling, char *text)
 {
 	if (text[strspn(text, ALL_MODIFIERS "UKr")])
 		return false;
@@ -58,7 +58,7 @@ static bool take_modifiers(struct spelling *spelling, char *text)
 }
 
 /* "NAME" or "NAME:modifiers". */
-static void set_event(struct spelling *spelling, char *text)
+static void set_event(struct event_name *spelling, char *text)
 {
 	char *colon;
 
@@ -72,7 +72,7 @@ static void set_event(struct spelling *spelling, char *text)
 }
 
 /* A term in its one form, or NULL for one that has no bearing on the count. */
-static char *read_term(struct spelling *spelling, char *text)
+static char *read_term(struct event_name *spelling, char *text)
 {
 	char *equals = strchr(text, '='), *term = NULL, *end;
 	const char *value = equals ? equals + 1 : "1";
@@ -85,7 +85,7 @@ static char *read_term(struct spelling *spelling, char *text)
 		value += *value == '\'';
 		free(spelling->label);
 		spelling->label =
-			cli_format("%.*s", (int)strcspn(value, "'"), value);
+			xformat("%.*s", (int)strcspn(value, "'"), value);
 	}
 	if (!*term || !strcmp(term, "name") || !strcmp(term, "period")) {
 		free(term);
@@ -95,9 +95,9 @@ static char *read_term(struct spelling *spelling, char *text)
 	errno = 0;
 	number = strtoull(value, &end, strpbrk(value, "xX") ? 16 : 10);
 	if (isdigit((unsigned char)*value) && !*end && !errno)
-		end = cli_format("%s=0x%llx", term, number);
+		end = xformat("%s=0x%llx", term, number);
 	else
-		end = cli_format("%s=%s", term, value);
+		end = xformat("%s=%s", term, value);
 	set_part(&term, end);
 	free(end);
 	return term;
@@ -108,9 +108,10 @@ static int compare_terms(const void *a, const void *b)
 	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static void set_terms(struct spelling *spelling, char *text)
+static void set_terms(struct event_name *spelling, char *text)
 {
-	char **terms = NULL, *joined = NULL;
+	struct buf joined = { 0 };
+	char **terms = NULL;
 	size_t count = 0;
 
 	while (text) {
@@ -118,24 +119,23 @@ static void set_terms(struct spelling *spelling, char *text)
 
 		if (comma)
 			*comma++ = '\0';
-		terms = cli_grow(terms, count, sizeof(*terms));
+		terms = array_grow(terms, count, sizeof(*terms));
 		terms[count] = read_term(spelling, text);
 		count += terms[count] != NULL;
 		text = comma;
 	}
-	if (count)
-		qsort(terms, count, sizeof(*terms), compare_terms);
+	sort_array(terms, count, sizeof(*terms), compare_terms);
 	for (size_t i = 0; i < count; i++) {
-		cli_append(&joined, ",", terms[i]);
+		cli_join(&joined, ",", terms[i]);
 		free(terms[i]);
 	}
-	set_part(&spelling->terms, joined ? joined : "");
-	free(joined);
+	set_part(&spelling->terms, buf_text(&joined));
+	buf_free(&joined);
 	free(terms);
 }
 
 /* "PMU/EVENT,terms/", "PMU/terms/" or "EVENT.NAME/terms/". */
-static void set_slashed(struct spelling *spelling, char *head, char *body)
+static void set_slashed(struct event_name *spelling, char *head, char *body)
 {
 	char *end = body + strcspn(body, ",=");
 
@@ -156,14 +156,13 @@ static void set_slashed(struct spelling *spelling, char *head, char *body)
 	set_event(spelling, body);
 }
 
-void spelling_parse(struct spelling *spelling, const char *text)
+void event_name_parse(struct event_name *spelling, const char *text)
 {
-	char *copy = cli_strdup(text);
+	char *copy = xstrdup(text);
 	char *box = strstr(copy, " ["), *open, *close;
 
-	*spelling = (struct spelling){ cli_strdup(""), cli_strdup(""),
-				       cli_strdup(""), cli_strdup(""),
-				       cli_strdup("") };
+	*spelling = (struct event_name){ xstrdup(""), xstrdup(""), xstrdup(""),
+					 xstrdup(""), xstrdup("") };
 	/* perf stat --no-merge writes "NAME [uncore_cha_0]". */
 	if (box) {
 		*box = '\0';
@@ -184,15 +183,15 @@ void spelling_parse(struct spelling *spelling, const char *text)
 	free(copy);
 }
 
-void spelling_of_input(struct spelling *spelling,
-		       const struct pmutab_input_info *input)
+void event_name_of_input(struct event_name *spelling,
+			 const struct pmutab_input_info *input)
 {
-	spelling_parse(spelling, input->name);
+	event_name_parse(spelling, input->name);
 	if (input->pmu && !*spelling->pmu)
 		set_part(&spelling->pmu, cli_short_pmu(input->pmu));
 }
 
-void spelling_free(struct spelling *spelling)
+void event_name_free(struct event_name *spelling)
 {
 	free(spelling->pmu);
 	free(spelling->event);
@@ -201,8 +200,8 @@ void spelling_free(struct spelling *spelling)
 	free(spelling->label);
 }
 
-int spelling_find(const struct spelling *spelling,
-		  const struct pmutab_table *table, struct pmutab_record *rec)
+int event_name_find(const struct event_name *spelling,
+		    const struct pmutab_table *table, struct pmutab_record *rec)
 {
 	struct pmutab_iter it;
 
@@ -218,9 +217,22 @@ int spelling_find(const struct spelling *spelling,
 				  rec);
 }
 
-char *spelling_label(const struct pmutab_input_info *input)
+char *input_name(const struct pmutab_input_info *input)
 {
-	char *label = report_input_name(input), *to = label;
+	const char *name = input->name;
+	size_t length = strcspn(name, ":");
+
+	if (input->kind == PMUTAB_INPUT_LITERAL)
+		return xformat("#%s", name);
+	if (!input->pmu || strchr(name, '/'))
+		return xstrdup(name);
+	return xformat("%s/%.*s/%s", input->pmu, (int)length, name,
+		       name[length] ? name + length + 1 : "");
+}
+
+char *input_label(const struct pmutab_input_info *input)
+{
+	char *label = input_name(input), *to = label;
 
 	for (const char *from = label; *from; from++) {
 		if (*from == '=')

@@ -4,12 +4,9 @@
  * with a name= by which "pmutab eval" finds it in the output.
  */
 #define _POSIX_C_SOURCE 200809L
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
-#include "perf_command.h"
-#include "event_name.h"
+#include "metrics.h"
 
 /* Where Linux calls the core PMU "cpu". Elsewhere its name tells the model. */
 static const char *const cpu_archs[] = { "x86/", "powerpc/", "riscv/",
@@ -21,13 +18,14 @@ static const char *const task_pmus[] = {
 	"cpum_cf", "software",	 "tool", "msr",
 };
 
-struct collection {
+/* The events of the command so far, each as perf is to be given it. */
+struct event_list {
 	const struct pmutab_table *table;
 	char **events;
 	size_t count;
 	/* Intel's topdown-* events count only in a group that slots leads. */
 	char *slots;
-	char *topdown;
+	struct buf topdown;
 	const char *topdown_pmu;
 	bool is_system_wide;
 };
@@ -46,22 +44,22 @@ static bool has_term(const char *terms, const char *term, size_t length)
 /* perf would "or" a repeated term, so those that @own replaces are left out. */
 static char *merge_terms(const char *encoding, const char *own)
 {
-	char *terms = NULL;
+	struct buf terms = { 0 };
 
 	while (*encoding) {
 		size_t name = strcspn(encoding, "=,");
-		char *term = cli_format("%.*s", (int)strcspn(encoding, ","),
-					encoding);
+		char *term =
+			xformat("%.*s", (int)strcspn(encoding, ","), encoding);
 
 		if (!has_term(own, term, name) && !has_term(term, "period", 6))
-			cli_append(&terms, ",", term);
+			cli_join(&terms, ",", term);
 		encoding += strlen(term);
 		encoding += *encoding == ',';
 		free(term);
 	}
-	if (*own || !terms)
-		cli_append(&terms, ",", own);
-	return terms;
+	if (*own || !terms.size)
+		cli_join(&terms, ",", own);
+	return (char *)terms.data;
 }
 
 static bool is_named_cpu(const struct pmutab_table *table)
@@ -72,58 +70,58 @@ static bool is_named_cpu(const struct pmutab_table *table)
 	return false;
 }
 
-static char *raw_event(const struct collection *all, const char *pmu,
+static char *raw_event(const struct event_list *all, const char *pmu,
 		       const char *terms, const char *label,
 		       const char *modifiers)
 {
 	size_t skip = strlen("event=");
-	unsigned long long code;
-	char *end;
+	const char *end;
+	uint64_t code;
 
 	if (strcmp(pmu, CLI_ANY_CORE))
-		return cli_format("%s/%s,name=%s/%s", pmu, terms, label,
-				  modifiers);
+		return xformat("%s/%s,name=%s/%s", pmu, terms, label,
+			       modifiers);
 	if (!is_named_cpu(all->table) && !strncmp(terms, "event=", skip)) {
-		code = strtoull(terms + skip, &end, 0);
-		if (!*end || *end == ',')
-			return cli_format("r%llx/%s%sname=%s/%s", code,
-					  end + (*end == ','), *end ? "," : "",
-					  label, modifiers);
+		end = terms + skip;
+		if (!pmutab__number_read(&end, false, &code) &&
+		    (!*end || *end == ','))
+			return xformat("r%llx/%s%sname=%s/%s",
+				       (unsigned long long)code,
+				       end + (*end == ','), *end ? "," : "",
+				       label, modifiers);
 	}
-	return cli_format("cpu/%s,name=%s/%s", terms, label, modifiers);
+	return xformat("cpu/%s,name=%s/%s", terms, label, modifiers);
 }
 
 /* "hisi_sccl,ddrc" in perf's syntax is "hisi_sccl*ddrc*". */
 static char *pmu_glob(const char *pmu)
 {
-	char *glob = cli_format("%s%s", pmu, strchr(pmu, ',') ? "*" : "");
+	char *glob = xformat("%s%s", pmu, strchr(pmu, ',') ? "*" : "");
 
 	for (char *at = glob; (at = strchr(at, ','));)
 		*at = '*';
 	return glob;
 }
 
-static int table_event(const struct collection *all,
+static int table_event(const struct event_list *all,
 		       const struct pmutab_input_info *input,
-		       const struct spelling *spelling,
+		       const struct event_name *name,
 		       const struct pmutab_record *rec, char **event)
 {
 	char *encoding, *terms, *label, *pmu;
 
 	if (cli_field(rec, PMUTAB_FIELD_ENCODING, &encoding))
 		return CLI_FAILED;
-	terms = merge_terms(encoding, spelling->terms);
-	label = *spelling->label ? cli_strdup(spelling->label)
-				 : spelling_label(input);
+	terms = merge_terms(encoding, name->terms);
+	label = *name->label ? xstrdup(name->label) : input_label(input);
 	/* The formula may pick out one box, or one of Arm's kinds of core. */
-	if (!input->pmu && *spelling->pmu &&
-	    (!strcmp(rec->pmu, CLI_ANY_CORE) ||
-	     !strstr(rec->pmu, spelling->pmu)))
-		pmu = cli_format("%.*s", (int)strcspn(input->name, "/"),
-				 input->name);
+	if (!input->pmu && *name->pmu &&
+	    (!strcmp(rec->pmu, CLI_ANY_CORE) || !strstr(rec->pmu, name->pmu)))
+		pmu = xformat("%.*s", (int)strcspn(input->name, "/"),
+			      input->name);
 	else
 		pmu = pmu_glob(rec->pmu);
-	*event = raw_event(all, pmu, terms, label, spelling->modifiers);
+	*event = raw_event(all, pmu, terms, label, name->modifiers);
 	free(pmu);
 	free(label);
 	free(terms);
@@ -133,15 +131,15 @@ static int table_event(const struct collection *all,
 
 /* An event that perf or the kernel has a name for. */
 static char *named_event(const struct pmutab_input_info *input,
-			 const struct spelling *spelling)
+			 const struct event_name *name)
 {
-	if (strcmp(spelling->pmu, "software") || !*spelling->event)
-		return report_input_name(input);
-	return cli_format("%s%s%s", spelling->event,
-			  *spelling->modifiers ? ":" : "", spelling->modifiers);
+	if (strcmp(name->pmu, "software") || !*name->event)
+		return input_name(input);
+	return xformat("%s%s%s", name->event, *name->modifiers ? ":" : "",
+		       name->modifiers);
 }
 
-static void note_pmu(struct collection *all, const char *pmu)
+static void note_pmu(struct event_list *all, const char *pmu)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(task_pmus); i++)
 		if (!strcmp(pmu, task_pmus[i]))
@@ -149,11 +147,11 @@ static void note_pmu(struct collection *all, const char *pmu)
 	all->is_system_wide |= strncmp(pmu, "armv", strlen("armv")) != 0;
 }
 
-/* Takes @event over. */
-static void place_event(struct collection *all, const struct spelling *spelling,
+/* Takes ownership of @event. */
+static void place_event(struct event_list *all, const struct event_name *name,
 			char *event)
 {
-	bool is_big_core = strcmp(spelling->pmu, "cpu_atom") != 0;
+	bool is_big_core = strcmp(name->pmu, "cpu_atom") != 0;
 
 	for (size_t i = 0; i < all->count; i++) {
 		if (!strcmp(all->events[i], event)) {
@@ -162,64 +160,64 @@ static void place_event(struct collection *all, const struct spelling *spelling,
 		}
 	}
 	if (is_big_core && !all->slots &&
-	    (!strcmp(spelling->event, "topdown.slots") ||
-	     !strcmp(spelling->event, "slots"))) {
+	    (!strcmp(name->event, "topdown.slots") ||
+	     !strcmp(name->event, "slots"))) {
 		all->slots = event;
-	} else if (is_big_core && !strncmp(spelling->event, "topdown-", 8)) {
-		cli_append(&all->topdown, ",", event);
-		if (!strcmp(spelling->pmu, "cpu_core"))
+	} else if (is_big_core && !strncmp(name->event, "topdown-", 8)) {
+		cli_join(&all->topdown, ",", event);
+		if (!strcmp(name->pmu, "cpu_core"))
 			all->topdown_pmu = "cpu_core";
 		free(event);
 	} else {
-		all->events = cli_grow(all->events, all->count, sizeof(event));
-		all->events[all->count++] = event;
+		*ARRAY_PUSH(all->events, all->count) = event;
 	}
 }
 
-static int add_event(struct collection *all,
+static int add_event(struct event_list *all,
 		     const struct pmutab_input_info *input)
 {
-	struct spelling spelling;
+	struct event_name name;
 	struct pmutab_record rec;
 	int err, status = CLI_OK;
 	char *event = NULL;
 
-	spelling_of_input(&spelling, input);
-	err = spelling_find(&spelling, all->table, &rec);
+	event_name_of_input(&name, input);
+	err = event_name_find(&name, all->table, &rec);
 	if (!err && rec.table == all->table->index &&
 	    !(all->table->flags & PMUTAB_TABLE_COMMON)) {
-		status = table_event(all, input, &spelling, &rec, &event);
+		status = table_event(all, input, &name, &rec, &event);
 		note_pmu(all, rec.pmu);
 	} else if (!err || err == PMUTAB_ENOENT) {
-		event = named_event(input, &spelling);
-		note_pmu(all, spelling.pmu);
+		event = named_event(input, &name);
+		note_pmu(all, name.pmu);
 	} else {
 		status = cli_fail(err, "cannot look up %s", input->name);
 	}
 	if (event)
-		place_event(all, &spelling, event);
-	spelling_free(&spelling);
+		place_event(all, &name, event);
+	event_name_free(&name);
 	return status;
 }
 
-static char *join_events(const struct collection *all)
+static char *join_events(const struct event_list *all)
 {
 	const char *leader = all->topdown_pmu ? "cpu_core/slots/" : "slots";
-	char *list = NULL;
+	struct buf list = { 0 };
 
-	if (all->topdown)
-		list = cli_format("{%s,%s}", all->slots ? all->slots : leader,
-				  all->topdown);
+	if (all->topdown.size)
+		buf_printf(&list, "{%s,%s}", all->slots ? all->slots : leader,
+			   buf_text(&all->topdown));
 	else if (all->slots)
-		list = cli_strdup(all->slots);
+		buf_add_text(&list, all->slots);
 	for (size_t i = 0; i < all->count; i++)
-		cli_append(&list, ",", all->events[i]);
-	return list;
+		cli_join(&list, ",", all->events[i]);
+	return (char *)list.data;
 }
 
-static char *write_command(const struct collection *all)
+static char *write_command(const struct event_list *all)
 {
-	char *list = join_events(all), *quoted = NULL, *command;
+	char *list = join_events(all), *command;
+	struct buf quoted = { 0 };
 
 	if (!list)
 		return NULL;
@@ -228,19 +226,18 @@ static char *write_command(const struct collection *all)
 		quote = strchr(at, '\'');
 		if (quote)
 			*quote++ = '\0';
-		cli_append(&quoted, "'\\''", at);
+		cli_join(&quoted, "'\\''", at);
 	}
-	command = cli_format(
-		"perf stat -e '%s'%s -x ';' -o counts.csv -- COMMAND", quoted,
-		all->is_system_wide ? " -a" : "");
-	free(quoted);
+	command = xformat("perf stat -e '%s'%s -x ';' -o counts.csv -- COMMAND",
+			  buf_text(&quoted), all->is_system_wide ? " -a" : "");
+	buf_free(&quoted);
 	free(list);
 	return command;
 }
 
-int collect_command(const struct report *report, char **command)
+int perf_command_write(const struct report *report, char **command)
 {
-	struct collection all = { .table = &report->table };
+	struct event_list all = { .table = &report->table };
 	struct pmutab_input_info input;
 	int status = CLI_OK;
 
@@ -258,6 +255,6 @@ int collect_command(const struct report *report, char **command)
 		free(all.events[i]);
 	free(all.events);
 	free(all.slots);
-	free(all.topdown);
+	buf_free(&all.topdown);
 	return status;
 }

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* From the names that a user gave to compiled metrics and their results. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "report.h"
+#include "metrics.h"
 
 #define REPORT_FIRST_WORK ((size_t)64 << 10)
 #define REPORT_MOST_WORK ((size_t)256 << 20)
 
-/* Whether the call that gave *@ret is worth another try, in more room. */
+/* After PMUTAB_EBUFFER, double the workspace. Returns whether to try again. */
 static bool make_room(struct report *report, int *ret)
 {
 	void *work;
@@ -20,7 +17,7 @@ static bool make_room(struct report *report, int *ret)
 		return false;
 	}
 	report->work_size *= 2;
-	work = cli_alloc(report->work_size, 1);
+	work = xcalloc(report->work_size, 1);
 	pmutab_metric_move(&report->set, work, report->work_size);
 	free(report->work);
 	report->work = work;
@@ -59,7 +56,7 @@ static int add_name(struct report *report, const struct report_request *request,
 					      NULL, name);
 	while (make_room(report, &ret));
 
-	for (size_t i = 0; i < request->nr_identifiers; i++) {
+	for (size_t i = 0; i < request->identifier_count; i++) {
 		int more;
 
 		if (ret < 0 && ret != PMUTAB_ENOENT)
@@ -75,7 +72,7 @@ static int add_name(struct report *report, const struct report_request *request,
 
 static int refuse_name(struct report *report, const char *name)
 {
-	struct cli_suggest suggest;
+	struct suggest suggest = { .wanted = name };
 	struct pmutab_record rec;
 
 	cli_error("%s has no metric or group '%s'", report->table.name, name);
@@ -84,7 +81,6 @@ static int refuse_name(struct report *report, const char *name)
 		cli_note("'%s' is an event", name);
 		return CLI_FAILED;
 	}
-	cli_suggest_start(&suggest, name);
 	cli_suggest_records(&suggest, &report->table, PMUTAB_METRIC);
 	cli_suggest_records(&suggest, &report->table, PMUTAB_GROUP);
 	cli_suggest_print(&suggest);
@@ -98,7 +94,7 @@ static int add_list(struct report *report, const struct report_request *request,
 
 	do {
 		int length = (int)strcspn(list, ",");
-		char *name = cli_format("%.*s", length, list);
+		char *name = xformat("%.*s", length, list);
 		int ret = add_name(report, request, name);
 
 		if (ret == PMUTAB_ENOENT)
@@ -126,16 +122,16 @@ static int make_rows(struct report *report)
 	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_METRICS) {
 		struct report_row *row;
 
-		report->rows =
-			cli_grow(report->rows, report->nr_rows, sizeof(*row));
-		row = &report->rows[report->nr_rows++];
+		report->rows = array_grow(report->rows, report->row_count,
+					  sizeof(*row));
+		row = &report->rows[report->row_count++];
 		*row = (struct report_row){ .id = id,
 					    .error = PMUTAB_EMISSING };
 		pmutab_metric_describe(&report->set, id, &row->info);
 	}
-	if (!report->nr_rows)
+	if (!report->row_count)
 		return cli_error("%s has no metrics", report->table.name);
-	qsort(report->rows, report->nr_rows, sizeof(*report->rows),
+	qsort(report->rows, report->row_count, sizeof(*report->rows),
 	      compare_rows);
 	return report_arrange(report);
 }
@@ -149,12 +145,12 @@ static int add_requested(struct report *report,
 		do
 			ret = pmutab_metric_add(&report->set, request->metric);
 		while (make_room(report, &ret));
-	} else if (!request->nr_names) {
+	} else if (!request->name_count) {
 		ret = add_name(report, request, NULL);
 	}
 	if (ret < 0 && ret != PMUTAB_ENOENT)
 		return refuse(report, ret);
-	for (size_t i = 0; i < request->nr_names; i++)
+	for (size_t i = 0; i < request->name_count; i++)
 		if (add_list(report, request, request->names[i]))
 			status = CLI_FAILED;
 	return status;
@@ -164,7 +160,7 @@ int report_open(struct report *report, const struct report_request *request)
 {
 	*report = (struct report){
 		.table = *request->table,
-		.work = cli_alloc(REPORT_FIRST_WORK, 1),
+		.work = xcalloc(REPORT_FIRST_WORK, 1),
 		.work_size = REPORT_FIRST_WORK,
 	};
 	pmutab_metric_init(&report->set, report->work, report->work_size,
@@ -187,7 +183,7 @@ size_t report_compute(struct report *report)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < report->nr_rows; i++) {
+	for (size_t i = 0; i < report->row_count; i++) {
 		struct report_row *row = &report->rows[i];
 
 		row->error =

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* A report's results for people: aligned columns, and trees with bars. */
+/* Print a report: aligned columns and trees with bars, or TSV, or JSON. */
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "report.h"
+#include "metrics.h"
 
 #define BAR_WIDTH 20
 #define TREE_INDENT 2
@@ -108,16 +106,16 @@ static void print_row(FILE *out, const struct shown_row *shown,
 /* The rows with a result, and those above them in a tree, in their order. */
 static size_t choose_rows(const struct report *report, struct shown_row *shown)
 {
-	bool *is_shown = cli_alloc(report->nr_rows, sizeof(*is_shown));
+	bool *is_shown = xcalloc(report->row_count, sizeof(*is_shown));
 	size_t count = 0;
 
-	for (size_t i = 0; i < report->nr_rows; i++) {
+	for (size_t i = 0; i < report->row_count; i++) {
 		const struct report_row *row = &report->rows[i];
 
 		for (row = row->error ? NULL : row; row; row = row->parent)
 			is_shown[row - report->rows] = true;
 	}
-	for (size_t i = 0; i < report->nr_rows; i++) {
+	for (size_t i = 0; i < report->row_count; i++) {
 		if (!is_shown[report->order[i] - report->rows])
 			continue;
 		shown[count].row = report->order[i];
@@ -157,7 +155,7 @@ static void print_section(FILE *out, const struct shown_row *shown,
 
 void report_print(const struct report *report, FILE *out)
 {
-	struct shown_row *shown = cli_alloc(report->nr_rows, sizeof(*shown));
+	struct shown_row *shown = xcalloc(report->row_count, sizeof(*shown));
 	size_t count = choose_rows(report, shown);
 
 	for (size_t start = 0, end; start < count; start = end) {
@@ -177,4 +175,70 @@ void report_print(const struct report *report, FILE *out)
 		print_section(out, shown + start, end - start);
 	}
 	free(shown);
+}
+
+static const char threshold_marks[] = {
+	[PMUTAB_THRESHOLD_UNKNOWN] = '-',
+	[PMUTAB_THRESHOLD_WITHIN] = '0',
+	[PMUTAB_THRESHOLD_OVER] = '1',
+};
+
+static void put_cell(const char *text)
+{
+	if (!text)
+		return;
+	cli_put_tsv(stdout, text);
+	putchar('\t');
+}
+
+void report_print_tsv(const struct report *report, const char *interval,
+		      const char *place)
+{
+	for (size_t i = 0; i < report->row_count; i++) {
+		const struct report_row *row = &report->rows[i];
+		double value = row->result.value;
+
+		if (row->error)
+			continue;
+		put_cell(interval);
+		put_cell(place);
+		put_cell(row->info.record.pmu);
+		put_cell(row->info.name);
+		/* The signs of NaN and of 0 mean nothing. */
+		if (isnan(value))
+			fputs("nan", stdout);
+		else
+			printf("%.12g", value == 0 ? 0 : value);
+		printf("\t%c\n", threshold_marks[row->result.threshold]);
+	}
+}
+
+void report_print_json(const struct report *report, const char *interval,
+		       const char *place, struct cli_json *json)
+{
+	for (size_t i = 0; i < report->row_count; i++) {
+		const struct report_row *row = &report->rows[i];
+		uint32_t threshold = row->result.threshold;
+
+		if (row->error)
+			continue;
+		cli_json_open(json, NULL, '{');
+		if (interval)
+			cli_json_string(json, "interval", interval);
+		if (place)
+			cli_json_string(json, "place", place);
+		cli_json_string(json, "pmu", row->info.record.pmu);
+		cli_json_string(json, "name", row->info.name);
+		cli_json_number(json, "value", row->result.value);
+		cli_json_number(json, "scaled", row->result.scaled);
+		cli_json_string(json, "unit", row->info.unit);
+		if (threshold == PMUTAB_THRESHOLD_UNKNOWN)
+			cli_json_string(json, "over_threshold", NULL);
+		else
+			cli_json_bool(json, "over_threshold",
+				      threshold == PMUTAB_THRESHOLD_OVER);
+		cli_json_string(json, "parent",
+				row->parent ? row->parent->info.name : NULL);
+		cli_json_close(json, '}');
+	}
 }

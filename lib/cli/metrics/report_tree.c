@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: MIT
 /*
- * The trees among a report's rows. The tables nest by name: a metric in the
- * group "NAME_group" is a part of the metric NAME.
+ * The top-down trees among a report's rows.
+ *
+ * The tables have no field for a metric's parent. By convention, a metric in the
+ * group "NAME_group" is a child of the metric NAME on the same PMU, and the
+ * groups TopdownL1, TopdownL2... are the levels. Rows are printed in pre-order,
+ * with siblings by name.
  */
 #define _POSIX_C_SOURCE 200809L
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
-#include "../record.h"
-#include "report.h"
+#include "metrics.h"
 
-/* Intel's tree has six levels. What nests deeper than this starts anew. */
+/* Intel's tree has six levels. A row deeper than this becomes a root. */
 #define TREE_DEPTH_MAX 16
 
 /* A number follows these in the groups that are one level of a tree. */
@@ -40,17 +41,52 @@ static bool is_level(const char *group)
 	return false;
 }
 
-/* The row that @group, which loses its ending, is named for; or NULL. */
+/* Cut the group "NAME_group" down to NAME. False for any other group. */
+static bool cut_to_parent(char *group)
+{
+	char *ending = strrchr(group, '_');
+
+	if (!ending || strcasecmp(ending, "_group"))
+		return false;
+	*ending = '\0';
+	return true;
+}
+
+int report_list_children(const struct report *report,
+			 const struct report_row *row, struct buf *list)
+{
+	char name[PMUTAB_NAME_MAX + 1];
+	struct pmutab_record rec;
+	struct pmutab_iter it;
+	char *groups;
+
+	pmutab_for_each(&it, &rec, &report->table, PMUTAB_METRIC,
+			row->info.record.pmu) {
+		if (cli_field(&rec, PMUTAB_FIELD_GROUPS, &groups))
+			return CLI_FAILED;
+		for (const char *at = groups; cli_next_group(&at, name);)
+			if (cut_to_parent(name) &&
+			    !strcasecmp(name, row->info.name) &&
+			    pmutab_field_read(&rec, PMUTAB_FIELD_NAME, name,
+					      sizeof(name)) > 0)
+				cli_join(list, ", ", name);
+		free(groups);
+	}
+	if (it.error)
+		return cli_fail(it.error, "cannot read the metrics of %s",
+				report->table.name);
+	return CLI_OK;
+}
+
+/* The row whose children are the members of @group, or NULL. Changes @group. */
 static struct report_row *find_owner(struct report *report, const char *pmu,
 				     char *group)
 {
 	struct row_key key = { pmu, group };
-	char *ending = strrchr(group, '_');
 
-	if (!ending || strcasecmp(ending, "_group"))
+	if (!cut_to_parent(group))
 		return NULL;
-	*ending = '\0';
-	return bsearch(&key, report->rows, report->nr_rows,
+	return bsearch(&key, report->rows, report->row_count,
 		       sizeof(*report->rows), compare_key);
 }
 
@@ -75,7 +111,7 @@ static int find_parent(struct report *report, struct report_row *row)
 	return CLI_OK;
 }
 
-/* Up to one more than TREE_DEPTH_MAX, which a circle of groups also gives. */
+/* Stops at TREE_DEPTH_MAX + 1, so that a cycle of parents ends too. */
 static unsigned int count_ancestors(const struct report_row *row)
 {
 	unsigned int count = 0;
@@ -93,6 +129,7 @@ static const struct report_row *ancestor_at(const struct report_row *row,
 	return row;
 }
 
+/* Pre-order: by the first ancestors that differ, else the shallower first. */
 static int compare_places(const void *a, const void *b)
 {
 	const struct report_row *x = *(struct report_row *const *)a;
@@ -117,7 +154,7 @@ static int compare_places(const void *a, const void *b)
 int report_arrange(struct report *report)
 {
 	struct report_row *rows = report->rows;
-	size_t count = report->nr_rows;
+	size_t count = report->row_count;
 
 	for (size_t i = 0; i < count; i++)
 		if (find_parent(report, &rows[i]))
@@ -126,7 +163,7 @@ int report_arrange(struct report *report)
 		if (count_ancestors(&rows[i]) > TREE_DEPTH_MAX)
 			rows[i].parent = NULL;
 
-	report->order = cli_alloc(count, sizeof(struct report_row *));
+	report->order = xcalloc(count, sizeof(struct report_row *));
 	for (size_t i = 0; i < count; i++) {
 		rows[i].depth = count_ancestors(&rows[i]);
 		report->order[i] = &rows[i];

@@ -3,7 +3,6 @@
 #define _DEFAULT_SOURCE
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -140,12 +139,12 @@ static void wait_for(struct stat_child *child, const char *program)
 			child->status = STATUS_SIGNAL + told;
 			return;
 		}
-		/* The program has the terminal's keys too, and may use them. */
+		/* Ctrl-C and Ctrl-\ reach the program by themselves. */
 		if (number < 0 || number == SIGCHLD ||
 		    (info.si_code == SI_KERNEL && number != SIGHUP))
 			continue;
 		told = number;
-		/* What we were started to ignore, it ignores as well. */
+		/* It inherited our SIG_IGN, so send one that works. */
 		kill(child->pid, is_ignored(number) ? SIGTERM : number);
 	}
 	if (told && child->status > STATUS_SIGNAL)

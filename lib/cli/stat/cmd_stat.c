@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* pmutab stat: count events while a program runs, and compute metrics. */
 #define _DEFAULT_SOURCE
-#include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 
-#include "../encodings.h"
 #include "stat.h"
 
 #define DEFAULT_SOFTWARE \
@@ -25,7 +22,7 @@ static void explain_unknown(struct cli *cli, const char *list,
 
 	if (cli_table_or_common(cli, &table))
 		return;
-	name = cli_format("%.*s", (int)where.length, list + where.at);
+	name = xformat("%.*s", (int)where.length, list + where.at);
 	if (!pmutab_record_find(&table, PMUTAB_METRIC, NULL, name, &rec))
 		cli_note("'%s' is a metric: ask for it with -M", name);
 	else if (pmutab_record_find(&table, PMUTAB_EVENT, NULL, name, &rec) &&
@@ -65,7 +62,7 @@ static int add_defaults(struct stat_run *run)
 		if (stat_add(run, default_hardware[i], NULL, STAT_ASKED, &diag))
 			stat_add_refused(run, default_hardware[i],
 					 diag.message);
-	/* The times follow the table for people; eval needs this one. */
+	/* -x prints no elapsed time, and eval needs it for rates. */
 	if (!status && run->separator)
 		status = add_list(run, "duration_time");
 	return status;
@@ -84,7 +81,7 @@ static int plan(struct stat_run *run)
 		status = stat_plan_metrics(run);
 	if (!status && cli_flag(cli, "smi-cost"))
 		status = stat_plan_smi(run);
-	if (!status && !run->nr_events && !cli_flag(cli, "metrics"))
+	if (!status && !run->event_count && !cli_flag(cli, "metrics"))
 		status = add_defaults(run);
 	return status;
 }
@@ -98,7 +95,7 @@ static bool shares_refusal(const struct stat_event *a,
 /* One message for each cause, with the first few events that it stops. */
 static void explain_refusals(const struct stat_run *run)
 {
-	const struct stat_event *end = run->events + run->nr_events;
+	const struct stat_event *end = run->events + run->event_count;
 
 	for (const struct stat_event *event = run->events; event < end;
 	     event++) {
@@ -127,9 +124,9 @@ static void explain_refusals(const struct stat_run *run)
 /* Whether to run the program at all. */
 static bool can_count(struct stat_run *run)
 {
-	if (run->smi.nr_files)
+	if (run->smi.file_count)
 		return stat_smi_is_open(run);
-	for (size_t i = 0; i < run->nr_counters; i++)
+	for (size_t i = 0; i < run->counter_count; i++)
 		if (run->counters[i].state == STAT_OPEN &&
 		    run->events[run->counters[i].event].role == STAT_ASKED)
 			return true;
@@ -191,7 +188,7 @@ static int measure(struct stat_run *run)
 	if (!status)
 		status = stat_child_run(&run->child, run->cli->argv[0]);
 	if (!status)
-		status = stat_collect(run);
+		status = stat_stop(run);
 	thawed = stat_thaw(&run->smi);
 	stat_child_finish(&run->child);
 	if (!status)
@@ -203,15 +200,16 @@ static int measure(struct stat_run *run)
 
 static int run_stat(struct cli *cli)
 {
-	struct stat_run run = {
+	static struct stat_run run;
+	int status;
+
+	run = (struct stat_run){
 		.cli = cli,
 		.separator = cli_value(cli, "field-separator"),
 		.shows_inputs = cli_flag(cli, "no-metric-only") ||
 				!(cli_flag(cli, "metric-only") ||
 				  cli_flag(cli, "smi-cost")),
 	};
-	int status;
-
 	if (run.separator && !strcmp(run.separator, "\\t"))
 		run.separator = "\t";
 	/* Whatever the table, it is this machine that counts. */
@@ -227,14 +225,10 @@ static int run_stat(struct cli *cli)
 		status = plan(&run);
 	if (!status)
 		status = measure(&run);
-	stat_free_events(&run);
-	stat_free_smi(&run.smi);
-	report_close(&run.report);
-	free(run.row_groups);
 	return status;
 }
 
-static const struct cli_option stat_options[] = {
+static const struct option_spec stat_options[] = {
 	{ "event", 'e', "EVENTS",
 	  "count these, in perf's syntax; may be repeated" },
 	{ "metrics", 'M', "NAMES",

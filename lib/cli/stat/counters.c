@@ -1,50 +1,42 @@
 // SPDX-License-Identifier: MIT
 /* The counters of "pmutab stat": add, group, open, read and sum them. */
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "stat.h"
 
 #define LEVELS (PMUTAB_MOD_USER | PMUTAB_MOD_KERNEL | PMUTAB_MOD_HYPERVISOR)
 
-/* Intel's slots, and the eight top-down shares that only its group can read. */
-#define SLOTS_CONFIG 0x0400
-#define TOPDOWN_CONFIG 0x8000
-#define TOPDOWN_CHOICE 0x0700
-
 static struct stat_event *new_event(struct stat_run *run, enum stat_role role)
 {
 	run->events =
-		cli_grow(run->events, run->nr_events, sizeof(*run->events));
-	run->events[run->nr_events] =
-		(struct stat_event){ .role = role, .first = run->nr_counters };
-	return &run->events[run->nr_events++];
+		array_grow(run->events, run->event_count, sizeof(*run->events));
+	run->events[run->event_count] =
+		(struct stat_event){ .role = role,
+				     .first = run->counter_count };
+	return &run->events[run->event_count++];
 }
 
 static char *copy_span(const char *list, struct pmutab_span span)
 {
 	if (!span.length)
 		return NULL;
-	return cli_format("%.*s", (int)span.length, list + span.at);
+	return xformat("%.*s", (int)span.length, list + span.at);
 }
 
 static void add_counter(struct stat_run *run, const struct pmutab_encoding *enc,
 			size_t leader)
 {
-	run->counters = cli_grow(run->counters, run->nr_counters,
-				 sizeof(*run->counters));
-	run->counters[run->nr_counters++] = (struct stat_counter){
-		.enc = *enc, .event = run->nr_events - 1, .leader = leader
+	*ARRAY_PUSH(run->counters, run->counter_count) = (struct stat_counter){
+		.enc = *enc, .event = run->event_count - 1, .leader = leader
 	};
-	run->events[run->nr_events - 1].count++;
+	run->events[run->event_count - 1].count++;
 }
 
 void stat_add_encoded(struct stat_run *run, const char *list,
 		      const struct pmutab_encoding *encs, size_t count,
 		      enum stat_role role)
 {
-	size_t base = run->nr_counters;
+	size_t base = run->counter_count;
 
 	for (size_t i = 0; i < count; i++) {
 		if (!i || encs[i].event != encs[i - 1].event) {
@@ -64,12 +56,12 @@ int stat_add(struct stat_run *run, const char *text, const char *core,
 	struct pmutab_encoding *encs;
 	uint32_t kept = 0;
 
-	/* sysfs has been read, so formats are missing only with their PMU. */
+	/* With sysfs at hand, this means that the kernel has no core PMU. */
 	if (count == PMUTAB_EMISSING)
 		snprintf(diag->message, sizeof(diag->message), STAT_NO_PMU);
 	if (count < 0)
 		return count;
-	encs = cli_alloc((size_t)count, sizeof(*encs));
+	encs = xcalloc((size_t)count, sizeof(*encs));
 	count = pmutab_encode(run->machine, text, encs, (size_t)count, diag);
 	for (int i = 0; i < count; i++) {
 		if (core && encs[i].pmu->flags & PMUTAB_PMU_CORE &&
@@ -80,7 +72,7 @@ int stat_add(struct stat_run *run, const char *text, const char *core,
 	}
 	stat_add_encoded(run, text, encs, kept, role);
 	if (kept && core && encs[0].pmu->flags & PMUTAB_PMU_CORE)
-		run->events[run->nr_events - 1].on_one_core = true;
+		run->events[run->event_count - 1].on_one_core = true;
 	free(encs);
 	if (count < 0 || kept)
 		return kept ? 0 : count;
@@ -94,23 +86,8 @@ void stat_add_refused(struct stat_run *run, const char *text,
 {
 	struct stat_event *event = new_event(run, STAT_INPUT);
 
-	event->text = cli_strdup(text);
-	event->refusal = cli_strdup(refusal);
-}
-
-static bool has_config(const struct pmutab_encoding *enc, uint64_t config,
-		       uint64_t ignored)
-{
-	return enc->pmu->flags & PMUTAB_PMU_CORE &&
-	       enc->type != PMUTAB_TYPE_HW_CACHE &&
-	       (enc->config[0] & ~ignored) == config;
-}
-
-bool stat_stands_alone(const struct pmutab_encoding *enc)
-{
-	return enc->pmu->flags & (PMUTAB_PMU_SOFTWARE | PMUTAB_PMU_TOOL) ||
-	       has_config(enc, SLOTS_CONFIG, 0) ||
-	       has_config(enc, TOPDOWN_CONFIG, TOPDOWN_CHOICE);
+	event->text = xstrdup(text);
+	event->refusal = xstrdup(refusal);
 }
 
 /* The counter of slots on the PMU of counter @member, or else @member. */
@@ -122,12 +99,12 @@ static size_t find_slots(struct stat_run *run, size_t member)
 	char *text;
 	int err;
 
-	/* One in its own group, or else one that leads another. */
-	for (i = 0; i < run->nr_counters; i++) {
+	/* Prefer slots in the member's group, then slots that leads any. */
+	for (i = 0; i < run->counter_count; i++) {
 		const struct stat_counter *other = &run->counters[i];
 
 		if (other->enc.pmu != enc.pmu ||
-		    !has_config(&other->enc, SLOTS_CONFIG, 0))
+		    !stat_is_slots(run->machine, &other->enc))
 			continue;
 		if (other->leader == run->counters[member].leader)
 			return i;
@@ -136,7 +113,7 @@ static size_t find_slots(struct stat_run *run, size_t member)
 	}
 	if (found != member)
 		return found;
-	text = cli_format("%s/slots/", enc.pmu->name);
+	text = xformat("%s/slots/", enc.pmu->name);
 	err = stat_add(run, text, NULL, STAT_HELPER, &diag);
 	free(text);
 	if (err)
@@ -145,17 +122,17 @@ static size_t find_slots(struct stat_run *run, size_t member)
 	return i;
 }
 
+/* Make slots the leader of each group that has a top-down event. */
 static void lead_topdown_events(struct stat_run *run)
 {
-	for (size_t i = 0; i < run->nr_counters; i++) {
+	for (size_t i = 0; i < run->counter_count; i++) {
 		size_t old = run->counters[i].leader, slots;
 
-		if (!has_config(&run->counters[i].enc, TOPDOWN_CONFIG,
-				TOPDOWN_CHOICE) ||
-		    has_config(&run->counters[old].enc, SLOTS_CONFIG, 0))
+		if (!stat_is_topdown(run->machine, &run->counters[i].enc) ||
+		    stat_is_slots(run->machine, &run->counters[old].enc))
 			continue;
 		slots = find_slots(run, i);
-		for (size_t j = 0; slots != i && j < run->nr_counters; j++)
+		for (size_t j = 0; slots != i && j < run->counter_count; j++)
 			if (run->counters[j].leader == old)
 				run->counters[j].leader = slots;
 	}
@@ -168,7 +145,7 @@ static void refuse(struct stat_run *run, struct stat_counter *counter,
 
 	counter->state = STAT_REFUSED;
 	if (!event->refusal)
-		event->refusal = cli_strdup(why);
+		event->refusal = xstrdup(why);
 }
 
 /* As perf does, settle for user space when the kernel's part is refused. */
@@ -209,10 +186,10 @@ static void open_alone(struct stat_run *run, struct stat_counter *counter)
 		refuse(run, counter, diag.message);
 }
 
-/* Open the members of a group one by one, as its weakness allows. */
+/* A weak group (:W) that does not open whole falls apart into its events. */
 static void break_group(struct stat_run *run, size_t leader)
 {
-	for (size_t i = 0; i < run->nr_counters; i++) {
+	for (size_t i = 0; i < run->counter_count; i++) {
 		struct stat_counter *counter = &run->counters[i];
 
 		if (counter->leader != leader || i == leader)
@@ -229,7 +206,7 @@ static void open_group(struct stat_run *run, size_t index)
 	struct pmutab_diag diag;
 
 	open_alone(run, leader);
-	for (size_t i = 0; i < run->nr_counters; i++) {
+	for (size_t i = 0; i < run->counter_count; i++) {
 		struct stat_counter *member = &run->counters[i];
 
 		if (member->leader != index || member->state != STAT_UNTRIED)
@@ -264,7 +241,7 @@ static void open_tool(struct stat_run *run, struct stat_counter *counter)
 {
 	const char *text = run->events[counter->event].text;
 	const char *slash = strchr(text, '/');
-	char *name = cli_strdup(slash ? slash + 1 : text);
+	char *name = xstrdup(slash ? slash + 1 : text);
 	double value = 0;
 
 	name[strcspn(name, ",/:")] = '\0';
@@ -280,7 +257,7 @@ static void open_tool(struct stat_run *run, struct stat_counter *counter)
 void stat_open(struct stat_run *run)
 {
 	lead_topdown_events(run);
-	for (size_t i = 0; i < run->nr_counters; i++) {
+	for (size_t i = 0; i < run->counter_count; i++) {
 		struct stat_counter *counter = &run->counters[i];
 
 		if (is_tool(counter))
@@ -290,11 +267,11 @@ void stat_open(struct stat_run *run)
 			refuse(run, counter,
 			       "the modifiers b and R need perf itself");
 	}
-	for (size_t i = 0; i < run->nr_counters; i++)
+	for (size_t i = 0; i < run->counter_count; i++)
 		if (run->counters[i].leader == i &&
 		    run->counters[i].state == STAT_UNTRIED)
 			open_group(run, i);
-	for (size_t i = 0; i < run->nr_counters; i++)
+	for (size_t i = 0; i < run->counter_count; i++)
 		if (run->counters[i].state == STAT_UNTRIED)
 			refuse(run, &run->counters[i],
 			       "the leader of the group cannot be counted");
@@ -304,7 +281,7 @@ static int each_counter(struct stat_run *run,
 			int (*act)(const struct pmutab_count *count),
 			const char *verb)
 {
-	for (size_t i = 0; i < run->nr_counters; i++) {
+	for (size_t i = 0; i < run->counter_count; i++) {
 		struct stat_counter *counter = &run->counters[i];
 		int err;
 
@@ -325,7 +302,7 @@ int stat_start(struct stat_run *run)
 	return each_counter(run, pmutab_count_start, "start");
 }
 
-int stat_collect(struct stat_run *run)
+int stat_stop(struct stat_run *run)
 {
 	const uint64_t times[] = {
 		[PMUTAB_TOOL_DURATION_TIME] = run->child.elapsed,
@@ -333,7 +310,7 @@ int stat_collect(struct stat_run *run)
 		[PMUTAB_TOOL_SYSTEM_TIME] = run->child.system,
 	};
 
-	for (size_t i = 0; i < run->nr_counters; i++) {
+	for (size_t i = 0; i < run->counter_count; i++) {
 		struct stat_counter *counter = &run->counters[i];
 
 		if (!is_tool(counter))
@@ -365,7 +342,10 @@ struct stat_total stat_sum(const struct stat_run *run, size_t first,
 						   : counter->count.nr_files;
 		raw += counter->reading.raw;
 	}
-	/* A thread is on one kind of core at a time: they share its time. */
+	/*
+	 * On a hybrid CPU a thread runs on one kind of core at a time, so no
+	 * counter runs all the time. Scale the sum, and not each count.
+	 */
 	if (count > 1 && run->target.pid != PMUTAB_ALL_CPUS &&
 	    run->counters[first].enc.pmu->flags & PMUTAB_PMU_CORE) {
 		total.enabled /= count;
@@ -382,9 +362,9 @@ struct stat_total stat_sum(const struct stat_run *run, size_t first,
 
 void stat_free_events(struct stat_run *run)
 {
-	for (size_t i = 0; i < run->nr_counters; i++)
+	for (size_t i = 0; i < run->counter_count; i++)
 		pmutab_count_close(&run->counters[i].count);
-	for (size_t i = 0; i < run->nr_events; i++) {
+	for (size_t i = 0; i < run->event_count; i++) {
 		free(run->events[i].text);
 		free(run->events[i].name);
 		free(run->events[i].refusal);

@@ -1,8 +1,15 @@
 // SPDX-License-Identifier: MIT
-/* "pmutab stat -M": from metrics to groups of events, and from counts back. */
+/*
+ * "pmutab stat -M": from metrics to groups of events, and from counts back.
+ *
+ * The kernel multiplexes the counters, so a ratio is exact only if its events
+ * were scheduled together, as a group. Each metric gets a weak group, or shares
+ * one that has all its events already. Groups are numbered from 1; number 0 holds
+ * the ungrouped events of metrics whose MetricConstraint forbids a group. An
+ * event may thus be counted in several groups, and each metric is computed from
+ * the counts of its own.
+ */
 #define _POSIX_C_SOURCE 200809L
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 #include "stat.h"
@@ -11,9 +18,9 @@
 
 static int open_report(struct stat_run *run, const struct pmutab_table *table)
 {
-	struct report_request request = { .table = table,
-					  .cpuid = cli_cpuid(run->cli) };
-	const char **names = cli_values(run->cli, "metrics", &request.nr_names);
+	static struct report_request request; /* holds the literals */
+	const char **names =
+		cli_values(run->cli, "metrics", &request.name_count);
 	const char **identifiers = NULL;
 	const struct pmutab_pmu *pmu;
 	int status;
@@ -22,10 +29,11 @@ static int open_report(struct stat_run *run, const struct pmutab_table *table)
 	     i++) {
 		if (!pmu->identifier)
 			continue;
-		identifiers = cli_grow(identifiers, request.nr_identifiers,
-				       sizeof(*identifiers));
-		identifiers[request.nr_identifiers++] = pmu->identifier;
+		*ARRAY_PUSH(identifiers, request.identifier_count) =
+			pmu->identifier;
 	}
+	request.table = table;
+	request.cpuid = cli_cpuid(run->cli);
 	request.names = names;
 	request.identifiers = identifiers;
 	status = report_read_options(run->cli, &request);
@@ -33,7 +41,6 @@ static int open_report(struct stat_run *run, const struct pmutab_table *table)
 		status = report_open(&run->report, &request);
 	if (status == CLI_FAILED)
 		cli_explain_missing_table(run->cli);
-	settings_free(&request.literals);
 	free(names);
 	free(identifiers);
 	return status;
@@ -48,7 +55,7 @@ static size_t count_sources(const struct stat_run *run,
 	size_t count;
 
 	stat_add(&trial, info->name, info->pmu, STAT_INPUT, &diag);
-	count = trial.nr_counters;
+	count = trial.counter_count;
 	stat_free_events(&trial);
 	return count;
 }
@@ -64,7 +71,7 @@ static void set_aggr_nr(struct stat_run *run, int id,
 	size_t count;
 
 	stat_add(&trial, info->name, info->pmu, STAT_INPUT, &diag);
-	count = trial.nr_counters;
+	count = trial.counter_count;
 	stat_open(&trial);
 	total = stat_sum(&trial, 0, count);
 	if (total.supported)
@@ -130,12 +137,13 @@ static bool may_group(const struct stat_run *run, const struct report_row *row)
 static struct stat_event *find_event(const struct stat_run *run, int input,
 				     size_t group)
 {
-	for (size_t i = 0; i < run->nr_events; i++) {
+	for (size_t i = 0; i < run->event_count; i++) {
 		struct stat_event *event = &run->events[i];
 
 		if (event->input == input &&
 		    (event->group == group || !event->count ||
-		     stat_stands_alone(&run->counters[event->first].enc)))
+		     stat_stands_alone(run->machine,
+				       &run->counters[event->first].enc)))
 			return event;
 	}
 	return NULL;
@@ -148,7 +156,7 @@ static bool is_count(const struct pmutab_metric_set *set, int id,
 	       info->kind == PMUTAB_INPUT_COUNT;
 }
 
-/* Whether @group has every event that the last metric asked about needs. */
+/* Whether @group has every event that the last ask_needs() found. */
 static bool group_serves(const struct stat_run *run, size_t group)
 {
 	const struct pmutab_metric_set *set = &run->report.set;
@@ -163,16 +171,17 @@ static bool group_serves(const struct stat_run *run, size_t group)
 /* The kernel takes a group on one PMU, so each PMU has its own leader. */
 static void join_by_pmu(struct stat_run *run, size_t first)
 {
-	for (size_t i = first; i < run->nr_counters; i++) {
+	for (size_t i = first; i < run->counter_count; i++) {
 		struct stat_counter *counter = &run->counters[i];
 
-		if (stat_stands_alone(&counter->enc))
+		if (stat_stands_alone(run->machine, &counter->enc))
 			continue;
 		counter->enc.modifiers |= PMUTAB_MOD_WEAK;
 		counter->leader = first;
 		while (run->counters[counter->leader].enc.pmu !=
 			       counter->enc.pmu ||
-		       stat_stands_alone(&run->counters[counter->leader].enc))
+		       stat_stands_alone(run->machine,
+					 &run->counters[counter->leader].enc))
 			counter->leader++;
 	}
 }
@@ -192,7 +201,7 @@ static bool has_input(const struct pmutab_metric_set *set,
 static void add_needed(struct stat_run *run, size_t group)
 {
 	const struct pmutab_metric_set *set = &run->report.set;
-	size_t first = run->nr_counters;
+	size_t first = run->counter_count;
 	struct pmutab_input_info info;
 	struct pmutab_diag diag;
 	struct stat_event *event;
@@ -202,7 +211,7 @@ static void add_needed(struct stat_run *run, size_t group)
 			continue;
 		if (stat_add(run, info.name, info.pmu, STAT_INPUT, &diag))
 			stat_add_refused(run, info.name, diag.message);
-		event = &run->events[run->nr_events - 1];
+		event = &run->events[run->event_count - 1];
 		event->input = id;
 		event->group = group;
 		event->by_box =
@@ -223,26 +232,26 @@ static int ask_needs(struct stat_run *run, size_t row)
 /* The largest go first, as smaller metrics can often share their groups. */
 static void plan_groups(struct stat_run *run)
 {
-	size_t nr_rows = run->report.nr_rows, nr_groups = 0;
-	int *needs = cli_alloc(nr_rows, sizeof(*needs));
+	size_t row_count = run->report.row_count, group_count = 0;
+	int *needs = xcalloc(row_count, sizeof(*needs));
 
-	run->row_groups = cli_alloc(nr_rows, sizeof(*run->row_groups));
-	for (size_t i = 0; i < nr_rows; i++)
+	run->row_groups = xcalloc(row_count, sizeof(*run->row_groups));
+	for (size_t i = 0; i < row_count; i++)
 		needs[i] = ask_needs(run, i);
-	for (size_t turn = 0; turn < nr_rows; turn++) {
+	for (size_t turn = 0; turn < row_count; turn++) {
 		size_t row = 0, group = 0;
 
-		for (size_t i = 1; i < nr_rows; i++)
+		for (size_t i = 1; i < row_count; i++)
 			if (needs[i] > needs[row])
 				row = i;
 		needs[row] = -1;
 		ask_needs(run, row);
 		if (may_group(run, &run->report.rows[row]))
-			for (group = 1; group <= nr_groups; group++)
+			for (group = 1; group <= group_count; group++)
 				if (group_serves(run, group))
 					break;
-		if (group > nr_groups)
-			nr_groups = group;
+		if (group > group_count)
+			group_count = group;
 		run->row_groups[row] = group;
 		add_needed(run, group);
 	}
@@ -256,7 +265,7 @@ static void warn_of_other_cores(const struct stat_run *run)
 	const struct pmutab_pmu *pmu;
 	bool uses_own = false;
 
-	for (size_t i = 0; i < run->report.nr_rows; i++)
+	for (size_t i = 0; i < run->report.row_count; i++)
 		uses_own |= run->report.rows[i].info.record.table == own->index;
 	if (!uses_own || own->flags & PMUTAB_TABLE_COMMON)
 		return;
@@ -290,7 +299,7 @@ static void load_counts(struct stat_run *run, size_t row, bool trial)
 {
 	struct pmutab_metric_set *set = &run->report.set;
 
-	for (size_t i = 0; i < run->nr_events; i++)
+	for (size_t i = 0; i < run->event_count; i++)
 		if (run->events[i].input)
 			pmutab_input_clear(set, run->events[i].input);
 	ask_needs(run, row);
@@ -312,7 +321,7 @@ size_t stat_compute_metrics(struct stat_run *run, bool trial)
 {
 	size_t computed = 0;
 
-	for (size_t i = 0; i < run->report.nr_rows; i++) {
+	for (size_t i = 0; i < run->report.row_count; i++) {
 		struct report_row *row = &run->report.rows[i];
 
 		load_counts(run, i, trial);
@@ -325,7 +334,7 @@ size_t stat_compute_metrics(struct stat_run *run, bool trial)
 
 void stat_explain_metrics(struct stat_run *run, bool trial)
 {
-	for (size_t i = 0; i < run->report.nr_rows; i++) {
+	for (size_t i = 0; i < run->report.row_count; i++) {
 		if (!run->report.rows[i].error)
 			continue;
 		load_counts(run, i, trial);

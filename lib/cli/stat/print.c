@@ -2,12 +2,9 @@
 /* The results of "pmutab stat", for people and in the form of perf's -x. */
 #define _POSIX_C_SOURCE 200809L
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-#include "../eval/counts.h"
 #include "stat.h"
 
 #define VALUE_WIDTH 18
@@ -43,23 +40,23 @@ static char *with_levels(const char *text, uint32_t modifiers)
 	bool h = modifiers & PMUTAB_MOD_HYPERVISOR && !strchr(own, 'h');
 	bool colon = (u || k || h) && !strpbrk(text, ":/");
 
-	return cli_format("%s%s%s%s%s", text, colon ? ":" : "", u ? "u" : "",
-			  k ? "k" : "", h ? "h" : "");
+	return xformat("%s%s%s%s%s", text, colon ? ":" : "", u ? "u" : "",
+		       k ? "k" : "", h ? "h" : "");
 }
 
 static char *on_pmu(const char *text, const char *pmu)
 {
 	size_t len = strcspn(text, ":/");
-	char *head = cli_format("%.*s", (int)len, text);
+	char *head = xformat("%.*s", (int)len, text);
 	char *label;
 
 	if (text[len] != '/')
-		label = cli_format("%s/%s/%s", pmu, head,
-				   text + len + !!text[len]);
+		label = xformat("%s/%s/%s", pmu, head,
+				text + len + !!text[len]);
 	else if (strstr(pmu, head))
-		label = cli_format("%s%s", pmu, text + len);
+		label = xformat("%s%s", pmu, text + len);
 	else
-		label = cli_format("%s/%s,%s", pmu, head, text + len + 1);
+		label = xformat("%s/%s,%s", pmu, head, text + len + 1);
 	free(head);
 	return label;
 }
@@ -102,14 +99,13 @@ static void add_line(struct lines *lines, const struct stat_run *run,
 		free(line.label);
 		return;
 	}
-	lines->line = cli_grow(lines->line, lines->count, sizeof(line));
-	lines->line[lines->count++] = line;
+	*ARRAY_PUSH(lines->line, lines->count) = line;
 }
 
 /* Boxes are summed, and the kinds of core of a hybrid CPU are not. */
-static void gather(struct lines *lines, const struct stat_run *run)
+static void make_lines(struct lines *lines, const struct stat_run *run)
 {
-	for (size_t i = 0; i < run->nr_events; i++) {
+	for (size_t i = 0; i < run->event_count; i++) {
 		const struct stat_event *event = &run->events[i];
 
 		if (event->role == STAT_HELPER ||
@@ -138,17 +134,17 @@ static char *value_of(const struct line *line, bool exact)
 	int decimals = 2;
 
 	if (!line->enc || !line->total.counted)
-		return cli_strdup(line->total.supported ? "<not counted>"
-							: "<not supported>");
+		return xstrdup(line->total.supported ? "<not counted>"
+						     : "<not supported>");
 	/* Without a unit, a reader of -x could not tell that it was scaled. */
 	if (!exact || *line->enc->unit)
 		pmutab_scale_read(line->enc->scale, &scale);
 	if (scale == 1)
-		return cli_format("%" PRIu64, line->total.value);
+		return xformat("%" PRIu64, line->total.value);
 	for (step = scale * 100;
 	     exact && step < 0.999 && decimals < MOST_DECIMALS; step *= 10)
 		decimals++;
-	return cli_format("%.*f", decimals, (double)line->total.value * scale);
+	return xformat("%.*f", decimals, (double)line->total.value * scale);
 }
 
 static double percent_running(const struct stat_total *total)
@@ -177,8 +173,9 @@ static void print_separated(const struct stat_run *run, const struct line *line)
 	free(value);
 }
 
-void stat_print_metric_line(const struct stat_run *run, double value,
-			    const char *unit, const char *name)
+/* A line of -x that holds a metric and no count, as perf writes them. */
+static void print_metric_line(const struct stat_run *run, double value,
+			      const char *unit, const char *name)
 {
 	const char *sep = run->separator;
 
@@ -192,7 +189,7 @@ void stat_print_metric_line(const struct stat_run *run, double value,
 
 static void print_metric_lines(const struct stat_run *run)
 {
-	for (size_t i = 0; i < run->report.nr_rows; i++) {
+	for (size_t i = 0; i < run->report.row_count; i++) {
 		const struct report_row *row = &run->report.rows[i];
 		const char *pmu = row->info.record.pmu;
 		char *name;
@@ -200,10 +197,10 @@ static void print_metric_lines(const struct stat_run *run)
 		if (row->error)
 			continue;
 		name = strcmp(pmu, CLI_ANY_CORE)
-			       ? cli_format("%s [%s]", row->info.name, pmu)
-			       : cli_strdup(row->info.name);
-		stat_print_metric_line(run, row->result.scaled, row->info.unit,
-				       name);
+			       ? xformat("%s [%s]", row->info.name, pmu)
+			       : xstrdup(row->info.name);
+		print_metric_line(run, row->result.scaled, row->info.unit,
+				  name);
 		free(name);
 	}
 }
@@ -287,13 +284,36 @@ static void explain_not_counted(const struct lines *lines)
 	}
 }
 
+static int print_smi(const struct stat_run *run)
+{
+	size_t first = run->smi.first, cores = run->smi.file_count;
+	struct stat_total cycles = stat_sum(run, first, cores);
+	struct stat_total aperf = stat_sum(run, first + cores, 1);
+	struct stat_total smis = stat_sum(run, first + cores + 1, 1);
+	double percent = 0;
+
+	if (!cycles.counted || !aperf.counted || !smis.counted)
+		return cli_error("--smi-cost: its events were not all counted");
+	if (smis.value && aperf.value)
+		percent = 100 * ((double)aperf.value - (double)cycles.value) /
+			  (double)aperf.value;
+	if (run->separator) {
+		print_metric_line(run, percent, "", "SMI cycles%");
+		print_metric_line(run, (double)smis.value, "", "SMI#");
+	} else {
+		fprintf(run->out, "%18s %12s\n%17.1f%% %12.0f\n\n",
+			"SMI cycles%", "SMI#", percent, (double)smis.value);
+	}
+	return CLI_OK;
+}
+
 int stat_print(struct stat_run *run)
 {
 	size_t computed = stat_compute_metrics(run, false);
 	struct lines lines = { 0 };
 	int status = CLI_OK;
 
-	gather(&lines, run);
+	make_lines(&lines, run);
 	if (run->separator) {
 		for (size_t i = 0; i < lines.count; i++)
 			print_separated(run, &lines.line[i]);
@@ -306,8 +326,8 @@ int stat_print(struct stat_run *run)
 			putc('\n', run->out);
 		}
 	}
-	if (run->smi.nr_files)
-		status = stat_print_smi(run);
+	if (run->smi.file_count)
+		status = print_smi(run);
 	if (!run->separator)
 		print_times(run->out, &run->child);
 	explain_not_counted(&lines);

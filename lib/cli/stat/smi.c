@@ -7,8 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,27 +17,15 @@ struct stat_smi_file {
 	char old[16];
 };
 
-static bool names_event(const struct stat_run *run,
-			const struct pmutab_pmu *pmu, const char *name)
-{
-	const struct pmutab_kernel_event *event;
-	unsigned int i = 0;
-
-	while (!pmutab_pmu_event(run->machine, pmu, i++, &event, NULL))
-		if (!strcmp(event->name, name))
-			return true;
-	return false;
-}
-
 /* Only the kernel's own name will do: a table's "cpu-cycles" is another. */
 static int add_event(struct stat_run *run, const struct pmutab_pmu *pmu,
 		     const char *pmu_name, const char *name)
 {
-	char *text = cli_format("%s/%s/", pmu_name, name);
+	char *text = xformat("%s/%s/", pmu_name, name);
 	struct pmutab_diag diag;
 	int status = CLI_OK;
 
-	if (!pmu || !names_event(run, pmu, name))
+	if (!pmu || !stat_pmu_has_event(run->machine, pmu, name))
 		status = cli_error(
 			"--smi-cost: this machine lacks the event %s", text);
 	else if (stat_add(run, text, NULL, STAT_INPUT, &diag))
@@ -54,10 +40,10 @@ static int add_file(struct stat_smi *smi, const struct pmutab_pmu *core)
 	ssize_t len;
 	int fd;
 
-	smi->files = cli_grow(smi->files, smi->nr_files, sizeof(*file));
-	file = &smi->files[smi->nr_files++];
-	*file = (struct stat_smi_file){ .path = cli_format("%s/freeze_on_smi",
-							   core->path) };
+	smi->files = array_grow(smi->files, smi->file_count, sizeof(*file));
+	file = &smi->files[smi->file_count++];
+	*file = (struct stat_smi_file){ .path = xformat("%s/freeze_on_smi",
+							core->path) };
 	fd = open(file->path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0 && errno == ENOENT)
 		return cli_error(
@@ -77,7 +63,7 @@ int stat_plan_smi(struct stat_run *run)
 	struct stat_smi *smi = &run->smi;
 	int status = CLI_OK;
 
-	smi->first = run->nr_counters;
+	smi->first = run->counter_count;
 	for (unsigned int i = 0; !pmutab_pmu_at(run->machine, i, &pmu, NULL);
 	     i++) {
 		if (!strcmp(pmu->name, "msr"))
@@ -87,7 +73,7 @@ int stat_plan_smi(struct stat_run *run)
 		status |= add_file(smi, pmu);
 		status |= add_event(run, pmu, pmu->name, "cpu-cycles");
 	}
-	if (!smi->nr_files)
+	if (!smi->file_count)
 		status = cli_error(
 			"--smi-cost: this machine lacks freeze_on_smi and cpu-cycles: the kernel shows no PMU for its CPU, as in many a virtual machine");
 	status |= add_event(run, msr, "msr", "aperf");
@@ -120,7 +106,7 @@ static void guard(const struct stat_smi *smi, int fd)
 	sigprocmask(SIG_SETMASK, &all, NULL);
 	setsid();
 	if (read(fd, &byte, 1) == 0)
-		for (size_t i = 0; i < smi->nr_files; i++)
+		for (size_t i = 0; i < smi->file_count; i++)
 			write_setting(smi->files[i].path, smi->files[i].old);
 	_exit(0);
 }
@@ -129,7 +115,7 @@ int stat_freeze(struct stat_smi *smi)
 {
 	int ends[2];
 
-	if (!smi->nr_files)
+	if (!smi->file_count)
 		return CLI_OK;
 	if (pipe(ends))
 		return cli_fail(PMUTAB_ESYSTEM, "pipe");
@@ -143,12 +129,12 @@ int stat_freeze(struct stat_smi *smi)
 	close(ends[0]);
 	smi->guard_pipe = ends[1];
 
-	for (; smi->nr_set < smi->nr_files; smi->nr_set++)
-		if (write_setting(smi->files[smi->nr_set].path, "1\n"))
+	for (; smi->set_count < smi->file_count; smi->set_count++)
+		if (write_setting(smi->files[smi->set_count].path, "1\n"))
 			return cli_fail(
 				PMUTAB_ESYSTEM,
 				"--smi-cost: cannot set %s, which takes root",
-				smi->files[smi->nr_set].path);
+				smi->files[smi->set_count].path);
 	return CLI_OK;
 }
 
@@ -156,8 +142,9 @@ int stat_thaw(struct stat_smi *smi)
 {
 	int status = CLI_OK;
 
-	while (smi->nr_set) {
-		const struct stat_smi_file *file = &smi->files[--smi->nr_set];
+	while (smi->set_count) {
+		const struct stat_smi_file *file =
+			&smi->files[--smi->set_count];
 
 		if (write_setting(file->path, file->old))
 			status = cli_fail(PMUTAB_ESYSTEM,
@@ -173,37 +160,7 @@ int stat_thaw(struct stat_smi *smi)
 	return status;
 }
 
-void stat_free_smi(struct stat_smi *smi)
-{
-	for (size_t i = 0; i < smi->nr_files; i++)
-		free(smi->files[i].path);
-	free(smi->files);
-}
-
 bool stat_smi_is_open(const struct stat_run *run)
 {
-	return stat_sum(run, run->smi.first, run->smi.nr_files + 2).supported;
-}
-
-int stat_print_smi(const struct stat_run *run)
-{
-	size_t first = run->smi.first, cores = run->smi.nr_files;
-	struct stat_total cycles = stat_sum(run, first, cores);
-	struct stat_total aperf = stat_sum(run, first + cores, 1);
-	struct stat_total smis = stat_sum(run, first + cores + 1, 1);
-	double percent = 0;
-
-	if (!cycles.counted || !aperf.counted || !smis.counted)
-		return cli_error("--smi-cost: its events were not all counted");
-	if (smis.value && aperf.value)
-		percent = 100 * ((double)aperf.value - (double)cycles.value) /
-			  (double)aperf.value;
-	if (run->separator) {
-		stat_print_metric_line(run, percent, "", "SMI cycles%");
-		stat_print_metric_line(run, (double)smis.value, "", "SMI#");
-	} else {
-		fprintf(run->out, "%18s %12s\n%17.1f%% %12.0f\n\n",
-			"SMI cycles%", "SMI#", percent, (double)smis.value);
-	}
-	return CLI_OK;
+	return stat_sum(run, run->smi.first, run->smi.file_count + 2).supported;
 }

@@ -1,5 +1,18 @@
 /* SPDX-License-Identifier: MIT */
-/* What the files of "pmutab stat" share. */
+/*
+ * "pmutab stat": count events while a program runs.
+ *
+ *   cmd_stat.c  the order of the steps: plan, fork, open, run, read, print
+ *   metrics.c   from metrics to groups of events, and from counts back
+ *   counters.c  open, read and sum the counters
+ *   pmu.c       which events the kernel will not take into any group
+ *   child.c     the measured process, and signals
+ *   smi.c       --smi-cost
+ *   print.c     the results
+ *
+ * An event is what the user or a formula named. It has a counter on each PMU that
+ * knows it, such as each box of an uncore PMU or each kind of core.
+ */
 #ifndef PMUTAB_CLI_STAT_H
 #define PMUTAB_CLI_STAT_H
 
@@ -7,7 +20,7 @@
 
 #include <pmutab_count.h>
 
-#include "../metrics/report.h"
+#include "../metrics/metrics.h"
 
 /* As pmutab_count_open() says it, for what cannot even be encoded without one. */
 #define STAT_NO_PMU \
@@ -67,21 +80,25 @@ struct stat_child {
 /* freeze_on_smi of each core PMU, as it was found. */
 struct stat_smi {
 	struct stat_smi_file *files;
-	size_t nr_files;
-	size_t nr_set;
+	size_t file_count;
+	size_t set_count;
 	size_t first; /* counter: each core's cycles, then aperf, then smi */
 	pid_t guard;
 	int guard_pipe;
 };
 
+/*
+ * An event's counters are adjacent in @counters. Both arrays move as they grow,
+ * so they refer to each other by index.
+ */
 struct stat_run {
 	struct cli *cli;
 	const struct pmutab_machine *machine;
 	struct pmutab_target target;
 	struct stat_event *events;
-	size_t nr_events;
+	size_t event_count;
 	struct stat_counter *counters;
-	size_t nr_counters;
+	size_t counter_count;
 	bool user_only; /* the kernel allowed no more */
 	struct report report;
 	size_t *row_groups; /* the group of each row of the report */
@@ -92,7 +109,21 @@ struct stat_run {
 	bool shows_inputs; /* the counts behind metrics */
 };
 
-/* stat_events.c */
+/* pmu.c */
+
+/* Whether the kernel names this event in the sysfs folder of @pmu. */
+bool stat_pmu_has_event(const struct pmutab_machine *machine,
+			const struct pmutab_pmu *pmu, const char *name);
+bool stat_is_slots(const struct pmutab_machine *machine,
+		   const struct pmutab_encoding *enc);
+/* Whether it can be read only in a group that slots leads. */
+bool stat_is_topdown(const struct pmutab_machine *machine,
+		     const struct pmutab_encoding *enc);
+/* Whether it must not join the group of a metric. */
+bool stat_stands_alone(const struct pmutab_machine *machine,
+		       const struct pmutab_encoding *enc);
+
+/* counters.c */
 
 void stat_add_encoded(struct stat_run *run, const char *list,
 		      const struct pmutab_encoding *encs, size_t count,
@@ -103,31 +134,30 @@ int stat_add(struct stat_run *run, const char *text, const char *core,
 /* Add an event that has no counters, because of @refusal. */
 void stat_add_refused(struct stat_run *run, const char *text,
 		      const char *refusal);
-/* Whether it must not join the group of a metric. */
-bool stat_stands_alone(const struct pmutab_encoding *enc);
 void stat_open(struct stat_run *run);
 int stat_start(struct stat_run *run);
-int stat_collect(struct stat_run *run);
+int stat_stop(struct stat_run *run);
 struct stat_total stat_sum(const struct stat_run *run, size_t first,
 			   size_t count);
 void stat_free_events(struct stat_run *run);
 
-/* stat_metrics.c */
+/* metrics.c */
 int stat_plan_metrics(struct stat_run *run);
-/* From the counts; before the run, from any that the open counters give. */
+/*
+ * Returns how many metrics have a value. A @trial, before the run, takes 1 for
+ * each event that is open.
+ */
 size_t stat_compute_metrics(struct stat_run *run, bool trial);
 void stat_explain_metrics(struct stat_run *run, bool trial);
 
-/* stat_smi.c */
+/* smi.c */
 int stat_plan_smi(struct stat_run *run);
 int stat_freeze(struct stat_smi *smi);
 /* Put back the settings that have been changed, if any. */
 int stat_thaw(struct stat_smi *smi);
-void stat_free_smi(struct stat_smi *smi);
 bool stat_smi_is_open(const struct stat_run *run);
-int stat_print_smi(const struct stat_run *run);
 
-/* stat_child.c */
+/* child.c */
 
 /* Fork a process that waits. Signals that would end us are held from here. */
 int stat_child_fork(struct stat_child *child, char **argv);
@@ -136,10 +166,7 @@ int stat_child_run(struct stat_child *child, const char *program);
 /* End the process if it never ran, and hold signals no longer. */
 void stat_child_finish(struct stat_child *child);
 
-/* stat_print.c */
+/* print.c */
 int stat_print(struct stat_run *run);
-/* A line of -x that holds a metric and no count, as perf writes them. */
-void stat_print_metric_line(const struct stat_run *run, double value,
-			    const char *unit, const char *name);
 
 #endif /* PMUTAB_CLI_STAT_H */

@@ -1,10 +1,67 @@
 // SPDX-License-Identifier: MIT
-/* Text for programs: cells of TSV, and JSON. */
+/* Write text: escaped, wrapped and styled for people; as TSV or JSON. */
+#define _DEFAULT_SOURCE
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
-#include "frame.h"
+#include "cli.h"
+
+#define DEFAULT_COLUMNS 80
+#define LEAST_COLUMNS 40
+
+void cli_put_text(FILE *out, const char *text)
+{
+	utf8_put(out, text, strlen(text));
+}
+
+size_t cli_text_width(const char *text)
+{
+	return utf8_put(NULL, text, strlen(text));
+}
+
+void cli_put_padded(FILE *out, const char *text, size_t width)
+{
+	for (size_t at = utf8_put(out, text, strlen(text)); at < width; at++)
+		putc(' ', out);
+}
+
+size_t cli_put_wrapped(FILE *out, const char *text, size_t column,
+		       size_t indent)
+{
+	return utf8_put_wrapped(out, text, column, indent, cli_columns(out));
+}
+
+size_t cli_columns(FILE *out)
+{
+	struct winsize size = { 0 };
+
+	if (ioctl(fileno(out), TIOCGWINSZ, &size) || !size.ws_col)
+		return DEFAULT_COLUMNS;
+	return size.ws_col < LEAST_COLUMNS ? LEAST_COLUMNS : size.ws_col;
+}
+
+void cli_set_style(FILE *out, enum cli_style style)
+{
+	static const char *const sequences[] = {
+		[CLI_PLAIN] = "\033[0m",
+		[CLI_BOLD] = "\033[1m",
+		[CLI_ALERT] = "\033[1;31m",
+	};
+	const char *no_color = getenv("NO_COLOR");
+	const char *term = getenv("TERM");
+
+	if ((no_color && *no_color) || !term || !strcmp(term, "dumb"))
+		return;
+	if (isatty(fileno(out)))
+		fputs(sequences[style], out);
+}
+
+void cli_join(struct buf *list, const char *between, const char *item)
+{
+	buf_printf(list, "%s%s", list->data ? between : "", item);
+}
 
 /* The letter that follows a backslash in both formats, or 0. */
 static char escape_letter(uint32_t code)
@@ -33,24 +90,33 @@ static size_t plain_length(const char *text)
 	return len;
 }
 
-void cli_put_tsv(FILE *out, const char *text)
+void cli_add_tsv(struct buf *out, const char *text)
 {
 	while (*text) {
 		size_t len = plain_length(text);
 		uint32_t code = ' ';
 
 		if (!len)
-			len = cli_decode_char(text, &code);
+			len = utf8_decode(text, &code);
 		if (len && escape_letter(code)) {
-			fprintf(out, "\\%c", escape_letter(code));
-		} else if (!len || cli_is_control(code)) {
-			fprintf(out, "\\x%02x", (unsigned char)*text);
+			buf_printf(out, "\\%c", escape_letter(code));
+		} else if (!len || utf8_is_control(code)) {
+			buf_printf(out, "\\x%02x", (unsigned char)*text);
 			len = 1;
 		} else {
-			fwrite(text, 1, len, out);
+			buf_add(out, text, len);
 		}
 		text += len;
 	}
+}
+
+void cli_put_tsv(FILE *out, const char *text)
+{
+	struct buf cell = { 0 };
+
+	cli_add_tsv(&cell, text);
+	fputs(buf_text(&cell), out);
+	buf_free(&cell);
 }
 
 static void put_json_string(FILE *out, const char *text)
@@ -61,14 +127,14 @@ static void put_json_string(FILE *out, const char *text)
 		uint32_t code = ' ';
 
 		if (!len)
-			len = cli_decode_char(text, &code);
+			len = utf8_decode(text, &code);
 		if (!len)
 			fputs("\\ufffd", out);
 		else if (code == '"')
 			fputs("\\\"", out);
 		else if (escape_letter(code))
 			fprintf(out, "\\%c", escape_letter(code));
-		else if (cli_is_control(code))
+		else if (utf8_is_control(code))
 			fprintf(out, "\\u%04" PRIx32, code);
 		else
 			fwrite(text, 1, len, out);

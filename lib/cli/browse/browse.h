@@ -3,13 +3,12 @@
  * What "list" and "show" draw on: the records of the CPU's tables, of the
  * common one and of the system tables that apply, and the kernel's events.
  */
-#ifndef PMUTAB_CLI_CATALOG_H
-#define PMUTAB_CLI_CATALOG_H
+#ifndef PMUTAB_CLI_BROWSE_H
+#define PMUTAB_CLI_BROWSE_H
 
-#include <pmutab_encode.h>
+#include "../metrics/metrics.h"
 
-#include "../record.h"
-
+/* It owns its strings. With @kernel set, @rec and @table are zero. */
 struct catalog_entry {
 	enum pmutab_kind kind;
 	char *name;
@@ -25,16 +24,21 @@ struct catalog {
 	struct catalog_entry *entries; /* by kind, topic, name and PMU */
 	size_t count;
 	struct pmutab_table *tables; /* one for each kind of core */
-	size_t nr_tables;
+	size_t table_count;
 };
 
-/* Gather what has this @name, or all for NULL. Free it after a failure too. */
+/*
+ * Load what has this @name, or all for NULL. Free it after a failure too. This
+ * is a search, so nothing is traced until catalog_field() reads an entry.
+ */
 int catalog_load(struct cli *cli, const char *name, struct catalog *catalog);
 void catalog_free(struct catalog *catalog);
 
 /* As cli_field(). */
 int catalog_field(const struct catalog_entry *entry, enum pmutab_field field,
 		  char **text);
+/* The "A;B" of a metric, for a search: as catalog_field(), but not traced. */
+int catalog_groups(const struct catalog_entry *entry, char **groups);
 bool catalog_on_any_core(const struct catalog_entry *entry);
 /* Whether @pmu, as a user wrote it, means the entry's. */
 bool catalog_on_pmu(const struct catalog_entry *entry, const char *pmu);
@@ -46,4 +50,4 @@ char *catalog_table_title(const struct pmutab_table *table);
 /* After an error: the nearest names, and other tables that have this one. */
 void catalog_suggest(struct cli *cli, const char *name);
 
-#endif /* PMUTAB_CLI_CATALOG_H */
+#endif /* PMUTAB_CLI_BROWSE_H */

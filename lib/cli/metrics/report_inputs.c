@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* The facts of a machine that formulas use: take the user's, and ask for more. */
+/*
+ * The inputs of a report's formulas: take the facts that the user gives
+ * (literals, the parameter, the CPU id), and say which inputs a metric lacks.
+ */
 #define _POSIX_C_SOURCE 200809L
 #include <strings.h>
 
-#include "../eval/counts.h"
-#include "report.h"
+#include "metrics.h"
 
 /* The facts that perf knows of a machine. */
 static const struct {
@@ -40,7 +42,7 @@ static int read_parameter(const struct cli *cli, uint32_t *parameter)
 
 	if (!text)
 		return CLI_OK;
-	if (!counts_number(text, &value) || value > UINT32_MAX ||
+	if (!cli_number(text, &value) || value > UINT32_MAX ||
 	    value != (uint32_t)value)
 		return cli_usage(cli,
 				 "--parameter takes a whole number, not '%s'",
@@ -51,23 +53,22 @@ static int read_parameter(const struct cli *cli, uint32_t *parameter)
 
 int report_read_options(const struct cli *cli, struct report_request *request)
 {
-	int status = settings_read(cli, "literal", false, &request->literals);
+	int status = cli_assignments(cli, "literal", false, &request->literals);
 
 	return status ? status : read_parameter(cli, &request->parameter);
 }
 
-static void set_literal(struct report *report, const struct setting *literal)
+static void set_literal(struct report *report, const struct assignment *literal)
 {
 	const char *name = literal->name + (*literal->name == '#');
-	struct cli_suggest suggest;
+	struct suggest suggest = { .wanted = name };
 
 	if (!pmutab_metric_literal(&report->set, name, literal->value) ||
 	    literal_meaning(name))
 		return;
 	cli_warn("no formula has the literal #%s", name);
-	cli_suggest_start(&suggest, name);
 	for (size_t i = 0; i < ARRAY_SIZE(known_literals); i++)
-		cli_suggest_add(&suggest, known_literals[i].name);
+		suggest_offer(&suggest, known_literals[i].name);
 	cli_suggest_print(&suggest);
 }
 
@@ -86,13 +87,13 @@ int report_set_facts(struct report *report,
 		   : CLI_OK;
 }
 
+/* Whether the user has been asked for input @id before; 0 is the CPU id. */
 static bool is_asked(struct report *report, int id)
 {
-	for (size_t i = 0; i < report->nr_asked; i++)
+	for (size_t i = 0; i < report->asked_count; i++)
 		if (report->asked[i] == id)
 			return true;
-	report->asked = cli_grow(report->asked, report->nr_asked, sizeof(id));
-	report->asked[report->nr_asked++] = id;
+	*ARRAY_PUSH(report->asked, report->asked_count) = id;
 	return false;
 }
 
@@ -120,4 +121,84 @@ void report_ask_for_facts(struct report *report, const struct report_row *row)
 			 !is_asked(report, 0))
 			cli_note("give the CPU's id with --cpuid");
 	}
+}
+
+/* What is missing of each kind of input, as the end of a sentence. */
+static const char *const missing_words[] = {
+	[PMUTAB_INPUT_COUNT] = "the count of",
+	[PMUTAB_INPUT_LATENCY] = "the retirement latency",
+	[PMUTAB_INPUT_LITERAL] = "the literal",
+	[PMUTAB_INPUT_HAS_EVENT] = "to know of the event",
+	[PMUTAB_INPUT_SOURCE_COUNT] = "the source count of",
+	[PMUTAB_INPUT_CPUID] = "a CPU id to compare with",
+	[PMUTAB_INPUT_AGGR_NR] = "the number of counters of",
+};
+
+/* Add the missing inputs of one kind to @list. */
+static void list_missing(struct report *report, uint32_t kind, struct buf *list)
+{
+	struct pmutab_input_info input;
+
+	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_MISSING) {
+		const char *why = NULL;
+		char *name;
+
+		pmutab_input_describe(&report->set, id, &input);
+		if (input.kind != kind)
+			continue;
+		name = input_name(&input);
+		cli_join(list, ", ", name);
+		free(name);
+		if (report->why_missing)
+			why = report->why_missing(report->why_missing_ctx, id);
+		if (why)
+			cli_join(list, " ", why);
+	}
+}
+
+char *report_cycle(const struct report *report, const struct report_row *row)
+{
+	int length = pmutab_metric_cycle(&report->set, row->id, NULL, 0);
+	char *cycle = xcalloc((size_t)length + 1, 1);
+
+	pmutab_metric_cycle(&report->set, row->id, cycle, (size_t)length + 1);
+	return cycle;
+}
+
+void report_explain(struct report *report, const struct report_row *row)
+{
+	const char *pmu = row->info.record.pmu;
+	uint32_t lacks = row->result.lacks;
+	char *title = strcmp(pmu, CLI_ANY_CORE)
+			      ? xformat("%s (%s)", row->info.name, pmu)
+			      : xstrdup(row->info.name);
+
+	if (row->error == PMUTAB_ECYCLE) {
+		char *cycle = report_cycle(report, row);
+
+		cli_error("%s runs into a circle of metrics: %s", title, cycle);
+		free(cycle);
+		free(title);
+		return;
+	}
+	pmutab_metric_needs(&report->set, row->id, 0);
+	for (uint32_t kind = 0; kind < ARRAY_SIZE(missing_words); kind++) {
+		bool is_count = kind <= PMUTAB_INPUT_LATENCY;
+		struct buf list = { 0 };
+
+		list_missing(report, kind, &list);
+		/*
+ * While the condition of an "if" is unknown, the counts of both
+ * branches are listed, though only one will be needed.
+ */
+		if (list.size && (!is_count || lacks & PMUTAB_LACKS_COUNT))
+			cli_error("%s %s %s %s", title,
+				  is_count && lacks & PMUTAB_LACKS_FACT
+					  ? "may need"
+					  : "needs",
+				  missing_words[kind], buf_text(&list));
+		buf_free(&list);
+	}
+	free(title);
+	report_ask_for_facts(report, row);
 }
