@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* An image as C source, and the header that goes with it. */
-#include "cfile.h"
+#include "gen.h"
 
 #define CFILE_BYTES_PER_LINE 20
 #define CFILE_BANNER \
@@ -39,7 +39,7 @@ static void cfile_declare(struct buf *out, const char *symbol)
 		   symbol, symbol);
 }
 
-/* Numbers, not a string: no text of the tables can then be taken for C. */
+/* Decimal bytes, not a string literal, so that nothing needs escaping. */
 void cfile_write_array(struct buf *out, const char *symbol,
 		       const struct buf *image)
 {

@@ -3,7 +3,10 @@
 #include "diag.h"
 
 #define DIAG_CAUSE_SIZE 1024
-/* Pairs of letters that one run compares for hints: about half a second. */
+/*
+ * An edit distance costs the product of two lengths. This much of it in one run
+ * takes about half a second.
+ */
 #define HINT_WORK_MAX 100000000
 
 static struct {
@@ -23,44 +26,27 @@ void diag_start(FILE *stream, bool strict)
 	diag_state.hint_work = 0;
 }
 
-/* Messages quote the input, which must not get to steer a terminal. */
-static void diag_add_escaped(struct buf *line, const char *text)
-{
-	const uint8_t *at = (const uint8_t *)text, *good = at;
-
-	for (; *at; at++) {
-		if (at >= good)
-			good = at + utf8_span((const char *)at,
-					      strlen((const char *)at));
-		if (at == good || *at < ' ' || *at == 0x7f)
-			buf_printf(line, "\\x%02x", *at);
-		else if (at[0] == 0xc2 && at[1] < 0xa0)
-			buf_printf(line, "\\u%04x", *++at);
-		else
-			buf_add_byte(line, *at);
-	}
-}
-
 port_printf(3, 0) static void diag_print(const struct place *place,
 					 const char *label, const char *format,
 					 va_list args)
 {
+	const char *path = place ? place->path : "pmutab-gen";
+	FILE *stream = diag_state.stream;
 	char cause[DIAG_CAUSE_SIZE];
-	struct buf line = { 0 };
 
-	if (!diag_state.stream)
+	if (!stream)
 		return;
 	vsnprintf(cause, sizeof(cause), format, args);
 
-	diag_add_escaped(&line, place ? place->path : "pmutab-gen");
+	/* Both path and cause may quote the input, so they are escaped. */
+	utf8_put(stream, path, strlen(path));
 	if (place && place->line)
-		buf_printf(&line, ":%lu", (unsigned long)place->line);
+		fprintf(stream, ":%lu", (unsigned long)place->line);
 	if (place && place->column)
-		buf_printf(&line, ":%lu", (unsigned long)place->column);
-	buf_printf(&line, ": %s", label);
-	diag_add_escaped(&line, cause);
-	fprintf(diag_state.stream, "%s\n", buf_text(&line));
-	buf_free(&line);
+		fprintf(stream, ":%lu", (unsigned long)place->column);
+	fprintf(stream, ": %s", label);
+	utf8_put(stream, cause, strlen(cause));
+	putc('\n', stream);
 }
 
 bool diag_has_room(bool is_error)
@@ -124,33 +110,29 @@ void diag_finish(void)
 			    diag_state.errors - DIAG_SHOWN_MAX);
 }
 
-void hint_offer(struct hint *hint, const char *known)
+void hint_offer(struct suggest *hint, const char *known)
 {
-	unsigned int distance;
-
+	/* The best of half a search would mislead, so drop it. */
 	if (diag_state.hint_work > HINT_WORK_MAX) {
-		hint->nearest = NULL;
+		hint->count = 0;
 		return;
 	}
-	diag_state.hint_work += strlen(hint->unknown) * strlen(known);
-	distance = pmutab_name_distance(hint->unknown, known);
-	if (!hint->nearest || distance < hint->distance) {
-		hint->nearest = known;
-		hint->distance = distance;
-	}
+	diag_state.hint_work += strlen(hint->wanted) * strlen(known);
+	suggest_offer(hint, known);
 }
 
-void hint_offer_all(struct hint *hint, const struct atoms *known)
+void hint_offer_all(struct suggest *hint, const struct atoms *known)
 {
 	for (uint32_t id = 0; id < known->count; id++)
 		hint_offer(hint, atom_text(known, id));
 }
 
-const char *hint_text(struct hint *hint)
+const char *hint_text(const struct suggest *hint)
 {
-	if (!hint->nearest)
+	static char text[PMUTAB_NAME_MAX + 32];
+
+	if (!hint->count)
 		return "";
-	snprintf(hint->text, sizeof(hint->text), "; the nearest is \"%.*s\"",
-		 PMUTAB_NAME_MAX, hint->nearest);
-	return hint->text;
+	snprintf(text, sizeof(text), "; the nearest is \"%s\"", hint->name[0]);
+	return text;
 }

@@ -3,9 +3,6 @@
 #ifndef GEN_DIAG_H
 #define GEN_DIAG_H
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "../lib/host/host.h"
 
 /* Errors past this many are counted and not shown. So are warnings. */
@@ -20,37 +17,32 @@ struct place {
 
 #define PLACE_OF(file) (&(struct place){ .path = (file) })
 
-/* Start counting anew. Messages go to @stream, or nowhere if that is NULL. */
+/* Reset the counts. Messages go to @stream, or nowhere if that is NULL. */
 void diag_start(FILE *stream, bool strict);
 
-/* @place is NULL for a fault that has none. --strict makes errors of all. */
+/* @place may be NULL. With --strict a warning counts as an error. */
 void diag_error(const struct place *place, const char *format, ...)
 	port_printf(2, 3);
 void diag_warning(const struct place *place, const char *format, ...)
 	port_printf(2, 3);
 void diag_report(bool is_error, const struct place *place, const char *format,
 		 va_list args) port_printf(3, 0);
-/* For what is no fault, even with --strict. */
+/* Information only: never counted, not even with --strict. */
 void diag_notice(const char *format, ...) port_printf(1, 2);
 
 size_t diag_error_count(void);
-/* Whether the next such message will be shown, and so is worth any work. */
+/* Whether the next one will be shown. If not, skip its place and hint. */
 bool diag_has_room(bool is_error);
 /* Say how many messages were not shown. */
 void diag_finish(void);
 
-/* The search for the known name that is nearest to an unknown one. */
-struct hint {
-	const char *unknown;
-	const char *nearest;
-	unsigned int distance;
-	char text[PMUTAB_NAME_MAX + 32];
-};
-
-/* @known must outlive @hint. A run that has searched for long gives up. */
-void hint_offer(struct hint *hint, const char *known);
-void hint_offer_all(struct hint *hint, const struct atoms *known);
-/* The end of a message that names the nearest, or "" if none was offered. */
-const char *hint_text(struct hint *hint);
+/*
+ * suggest_offer() on a budget: once a run has spent it, no more hints are
+ * given, so that many long unknown names cannot take quadratic time.
+ */
+void hint_offer(struct suggest *hint, const char *known);
+void hint_offer_all(struct suggest *hint, const struct atoms *known);
+/* "; the nearest is ...", or "" if none is near. Valid until the next call. */
+const char *hint_text(const struct suggest *hint);
 
 #endif /* GEN_DIAG_H */

@@ -1,33 +1,18 @@
 // SPDX-License-Identifier: MIT
 /* pmutab-gen: load the tables, build an image, read it back, write it. */
-#include "cfile.h"
-#include "options.h"
-#include "output.h"
-#include "image/readback.h"
-#include "read/source.h"
+#include "gen.h"
 
 enum {
 	GEN_EXIT_FAILED = 1,
 	GEN_EXIT_USAGE = 2
 };
 
-static void gen_report(bool is_error, const char *path, unsigned int line,
-		       const char *message)
-{
-	struct place place = { .path = path, .line = line };
-
-	if (is_error)
-		diag_error(path ? &place : NULL, "%s", message);
-	else
-		diag_warning(path ? &place : NULL, "%s", message);
-}
-
 static bool gen_build(const struct model *model,
 		      const struct gen_options *options, struct buf *image)
 {
 	size_t count = options->profile_count;
 	struct source *sources = xcalloc(count, sizeof(*sources));
-	struct build_profile *profiles = xcalloc(count, sizeof(*profiles));
+	struct profile_text *profiles = xcalloc(count, sizeof(*profiles));
 	struct build_options build = options->build;
 	bool good;
 
@@ -38,7 +23,6 @@ static bool gen_build(const struct model *model,
 	}
 	build.profiles = profiles;
 	build.profile_count = count;
-	build.report = gen_report;
 	good = !diag_error_count() && build_image(model, &build, image);
 
 	for (size_t i = 0; i < count; i++)
@@ -99,10 +83,13 @@ static bool gen_run(struct gen_options *options)
 
 int main(int argc, char **argv)
 {
+	static char line[BUFSIZ];
 	struct gen_options options;
 	int status = 0;
 
 	host_program = "pmutab-gen";
+	/* One write for each message, so that those of "make -j" do not mix. */
+	setvbuf(stderr, line, _IOLBF, sizeof(line));
 	diag_start(stderr, false);
 	if (!options_parse(&options, argc, argv)) {
 		diag_notice("see \"pmutab-gen --help\"");

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Tables as plain data: what the readers make, and an image is built from. */
+/*
+ * The model: tables as plain data. It is the seam of the generator: read/ fills
+ * it and image/ is built from it, and neither knows the other.
+ */
 #ifndef GEN_MODEL_H
 #define GEN_MODEL_H
 
@@ -44,20 +47,10 @@ struct model {
 	size_t mapping_count;
 };
 
-static inline void model_init(struct model *model)
-{
-	*model = (struct model){ 0 };
-	atom_add_text(&model->strings, "");
-}
-
-static inline void model_free(struct model *model)
-{
-	for (size_t i = 0; i < model->table_count; i++)
-		free(model->tables[i].records);
-	free(model->tables);
-	free(model->mappings);
-	atoms_free(&model->strings);
-}
+void model_init(struct model *model);
+void model_free(struct model *model);
+/* Why @name cannot name a record, a PMU or a table: "is empty". Or NULL. */
+const char *name_fault(const char *name);
 
 static inline const char *model_text(const struct model *model, uint32_t id)
 {

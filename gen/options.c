@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* The command line of pmutab-gen. */
-#include "options.h"
+#include "gen.h"
 
+#define OPTIONS_HELP_WIDTH 80
 #define OPTIONS_COUNT_MAX 1000000
 #define OPTIONS_QUOTE(macro) OPTIONS_QUOTE_TEXT(macro)
 #define OPTIONS_QUOTE_TEXT(text) #text
@@ -25,44 +26,40 @@ enum options_id {
 };
 
 /* clang-format off */
-static const struct options_spec {
-	char letter;
-	const char *name;
-	const char *value; /* NULL for an option that takes none */
-	const char *help;
-} options_specs[] = {
-	[OPTIONS_OUTPUT] = { 'o', "--output", "OUT",
+static const struct option_spec options_specs[] = {
+	[OPTIONS_OUTPUT] = { "output", 'o', "OUT",
 		"a C array if OUT ends in .c, else a raw image; repeatable" },
-	[OPTIONS_HEADER] = { 0, "--header", "FILE",
+	[OPTIONS_HEADER] = { "header", 0, "FILE",
 		"also write the declarations and the buffer sizes" },
-	[OPTIONS_SYMBOL] = { 0, "--symbol", "NAME",
+	[OPTIONS_SYMBOL] = { "symbol", 0, "NAME",
 		"define NAME_image[] and NAME_size (pmutab_builtin)" },
-	[OPTIONS_ARCH] = { 0, "--arch", "A,...",
+	[OPTIONS_ARCH] = { "arch", 0, "A,...",
 		"architectures to keep, or all or none (all)" },
-	[OPTIONS_MODEL] = { 0, "--model", "M,...",
+	[OPTIONS_MODEL] = { "model", 0, "M,...",
 		"models to keep, such as skylake or arm/cortex-a53 (all)" },
-	[OPTIONS_BASE] = { 0, "--base", "DIR",
+	[OPTIONS_BASE] = { "base", 0, "DIR",
 		"add the tables that the other inputs lack" },
-	[OPTIONS_STRICT] = { 0, "--strict", NULL,
+	[OPTIONS_STRICT] = { "strict", 0, NULL,
 		"make every warning an error" },
-	[OPTIONS_COMPRESS] = { 0, "--compress", "CODEC",
+	[OPTIONS_COMPRESS] = { "compress", 0, "CODEC",
 		"none, lz4 or dense (lz4)" },
-	[OPTIONS_NO_TEXT] = { 0, "--no-text", NULL,
+	[OPTIONS_NO_TEXT] = { "no-text", 0, NULL,
 		"leave the descriptions out" },
-	[OPTIONS_BLOCK_SIZE] = { 0, "--block-size", "N",
+	[OPTIONS_BLOCK_SIZE] = { "block-size", 0, "N",
 		"cap a block, and so the least buffer, at "
 		OPTIONS_QUOTE(BUILD_BLOCK_SIZE_MIN) " to "
 		OPTIONS_QUOTE(BUILD_BLOCK_SIZE_MAX) " bytes" },
-	[OPTIONS_PROFILE] = { 0, "--profile", "FILE",
+	[OPTIONS_PROFILE] = { "profile", 0, "FILE",
 		"put the records of this trace together; repeatable" },
-	[OPTIONS_SIZE_WEIGHT] = { 0, "--size-weight", "N",
+	[OPTIONS_SIZE_WEIGHT] = { "size-weight", 0, "N",
 		"decoded bytes that one byte of image is worth ("
 		OPTIONS_QUOTE(BUILD_SIZE_WEIGHT) ")" },
-	[OPTIONS_ANNEAL_STEPS] = { 0, "--anneal-steps", "N",
+	[OPTIONS_ANNEAL_STEPS] = { "anneal-steps", 0, "N",
 		"moves to try for each record of the profiles ("
 		OPTIONS_QUOTE(BUILD_ANNEAL_STEPS) ")" },
-	[OPTIONS_HELP] = { 'h', "--help", NULL, "show this text" },
-	[OPTIONS_VERSION] = { 0, "--version", NULL, "show the version" },
+	[OPTIONS_HELP] = { "help", 'h', NULL, "show this text" },
+	[OPTIONS_VERSION] = { "version", 'V', NULL, "show the version" },
+	{ 0 },
 };
 /* clang-format on */
 
@@ -82,16 +79,7 @@ void options_print_help(FILE *stream)
 	      "Compile perf's event and metric tables into one image. A DIR is a tree such as\n"
 	      "the kernel's tools/perf/pmu-events/arch, or an image. A later one wins.\n\n",
 	      stream);
-	for (size_t i = 0; i < ARRAY_SIZE(options_specs); i++) {
-		const struct options_spec *spec = &options_specs[i];
-		int width = fprintf(stream, "  ");
-
-		if (spec->letter)
-			width += fprintf(stream, "-%c, ", spec->letter);
-		width += fprintf(stream, "%s %s", spec->name,
-				 spec->value ? spec->value : "");
-		fprintf(stream, "%*s%s\n", 20 - width, "", spec->help);
-	}
+	option_print_table(stream, options_specs, OPTIONS_HELP_WIDTH);
 	fputs("\nThe exit status is 0 on success, 1 when the work failed, 2 for a wrong call.\n",
 	      stream);
 }
@@ -119,19 +107,20 @@ static void options_set_codec(struct gen_options *options, const char *name)
 static uint32_t options_number(enum options_id id, const char *text,
 			       uint32_t least, uint32_t most)
 {
-	bool is_hex = text[0] == '0' && ascii_lower(text[1]) == 'x';
-	char *end;
-	unsigned long value = strtoul(text, &end, is_hex ? 16 : 10);
+	const char *end = text;
+	uint64_t value = 0;
+	int err = pmutab__number_read(&end, false, &value);
 
 	if (ascii_lower(*end) == 'k' && value <= most) {
 		value *= 1024;
 		end++;
 	}
-	if (!ascii_is_digit(*text) || *end || value < least || value > most)
-		diag_error(NULL,
-			   "%s: expected a number from %lu to %lu, not \"%s\"",
-			   options_specs[id].name, (unsigned long)least,
-			   (unsigned long)most, text);
+	if (err || *end || value < least || value > most)
+		diag_error(
+			NULL,
+			"--%s: expected a number from %lu to %lu, not \"%s\"",
+			options_specs[id].name, (unsigned long)least,
+			(unsigned long)most, text);
 	return (uint32_t)value;
 }
 
@@ -151,7 +140,7 @@ static void options_set_symbol(struct gen_options *options, const char *name)
 static void options_set(struct gen_options *options, enum options_id id,
 			const char *value)
 {
-	struct choice *choice = &options->load.choice;
+	struct selection *selection = &options->load.selection;
 	struct build_options *build = &options->build;
 
 	switch (id) {
@@ -166,10 +155,10 @@ static void options_set(struct gen_options *options, enum options_id id,
 		break;
 	case OPTIONS_ARCH:
 	case OPTIONS_MODEL:
-		if (!choice_add(id == OPTIONS_ARCH ? &choice->archs
-						   : &choice->models,
-				value))
-			diag_error(NULL, "%s: an empty name in \"%s\"",
+		if (!selection_add(id == OPTIONS_ARCH ? &selection->archs
+						      : &selection->models,
+				   value))
+			diag_error(NULL, "--%s: an empty name in \"%s\"",
 				   options_specs[id].name, value);
 		break;
 	case OPTIONS_BASE:
@@ -210,50 +199,24 @@ static void options_set(struct gen_options *options, enum options_id id,
 	}
 }
 
-/* Which option @arg is. @value is set to one that is joined to it, or NULL. */
-static const struct options_spec *options_find(const char *arg,
-					       const char **value)
+static void options_take(struct gen_options *options, enum option_token token,
+			 const struct option_scan *scan)
 {
-	struct hint hint = { .unknown = arg };
-	size_t size = strcspn(arg, "=");
+	struct load_options *load = &options->load;
 
-	for (size_t i = 0; i < ARRAY_SIZE(options_specs); i++) {
-		const struct options_spec *spec = &options_specs[i];
-
-		if (arg[1] == spec->letter && (spec->value || !arg[2])) {
-			*value = arg[2] ? arg + 2 : NULL;
-			return spec;
-		}
-		if (!strncmp(arg, spec->name, size) && !spec->name[size]) {
-			*value = arg[size] ? arg + size + 1 : NULL;
-			return spec;
-		}
-		hint_offer(&hint, spec->name);
-	}
-	diag_error(NULL, "unknown option \"%s\"%s", arg, hint_text(&hint));
-	return NULL;
-}
-
-/* Take the option at @args, and return how many arguments it had. */
-static int options_take(struct gen_options *options, char **args)
-{
-	const char *value;
-	const struct options_spec *spec = options_find(args[0], &value);
-	bool takes_next = spec && spec->value && !value && args[1];
-
-	if (!spec)
-		return 1;
-	if (takes_next)
-		value = args[1];
-	if (!spec->value && value)
-		diag_error(NULL, "%s takes no value", spec->name);
-	else if (spec->value && (!value || !*value))
-		diag_error(NULL, "%s needs a value: %s %s", spec->name,
-			   spec->name, spec->value);
+	if (token == OPTION_FOUND)
+		options_set(options,
+			    (enum options_id)(scan->option - options_specs),
+			    scan->value ? scan->value : "");
+	else if (token == OPTION_UNKNOWN)
+		diag_error(NULL, "unknown option \"%s\"%s",
+			   buf_text(&scan->word), hint_text(&scan->near));
+	else if (token == OPTION_MISUSED)
+		diag_error(NULL, "%s", buf_text(&scan->word));
+	else if (!*scan->value)
+		diag_error(NULL, "an argument is empty");
 	else
-		options_set(options, (enum options_id)(spec - options_specs),
-			    value ? value : "");
-	return 1 + takes_next;
+		*ARRAY_PUSH(load->inputs, load->input_count) = scan->value;
 }
 
 static void options_check(const struct gen_options *options)
@@ -271,8 +234,10 @@ static void options_check(const struct gen_options *options)
 
 bool options_parse(struct gen_options *options, int argc, char **argv)
 {
-	struct load_options *load = &options->load;
-	bool only_inputs = false;
+	const struct option_spec *const tables[] = { options_specs, NULL };
+	struct option_scan scan = { .args = argv + (argc > 0),
+				    .tables = tables };
+	enum option_token token;
 
 	*options = (struct gen_options){
 		.build.codec = PMUTAB_CODEC_LZ4,
@@ -280,18 +245,9 @@ bool options_parse(struct gen_options *options, int argc, char **argv)
 		.build.anneal_steps = BUILD_ANNEAL_STEPS,
 		.symbol = "pmutab_builtin",
 	};
-	for (int i = 1; i < argc; i++) {
-		const char *arg = argv[i];
-
-		if (!*arg)
-			diag_error(NULL, "an argument is empty");
-		else if (only_inputs || arg[0] != '-' || !arg[1])
-			*ARRAY_PUSH(load->inputs, load->input_count) = arg;
-		else if (!strcmp(arg, "--"))
-			only_inputs = true;
-		else
-			i += options_take(options, argv + i) - 1;
-	}
+	while ((token = option_next(&scan)) != OPTION_END)
+		options_take(options, token, &scan);
+	buf_free(&scan.word);
 	if (!diag_error_count() && !options->help && !options->version)
 		options_check(options);
 	return !diag_error_count();
@@ -299,7 +255,7 @@ bool options_parse(struct gen_options *options, int argc, char **argv)
 
 void options_free(struct gen_options *options)
 {
-	choice_free(&options->load.choice);
+	selection_free(&options->load.selection);
 	free(options->load.inputs);
 	free(options->profiles);
 	free(options->outputs);

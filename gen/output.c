@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* Writing files so that a failure leaves the old ones whole. */
+/*
+ * Atomic replacement of the output files. Each is first written to a temporary
+ * file in its own folder ("staged"), and all are renamed only once all are
+ * complete, so a failure leaves the old files intact. Devices and pipes cannot
+ * be replaced, and are written directly, first.
+ */
 #include "posix.h"
 
-#include "diag.h"
-#include "output.h"
+#include "gen.h"
 
 #define OUTPUT_LINKS_MAX 40
 #define OUTPUT_LINK_SIZE 4096
@@ -16,7 +20,7 @@ static bool output_check(const struct output *output, int err)
 	return !err;
 }
 
-/* Those below that return an int give 0 or an errno. This one closes @fd. */
+/* Write @content and close @fd. Returns 0 or an errno, as do those below. */
 static int output_fill(int fd, const struct buf *content)
 {
 	int err = 0;
@@ -30,7 +34,7 @@ static int output_fill(int fd, const struct buf *content)
 		else
 			done += (size_t)size;
 	}
-	/* Some file systems say only now that they are full. */
+	/* NFS, for one, reports a full disk only at close(). */
 	return close(fd) && !err ? errno : err;
 }
 
@@ -40,7 +44,7 @@ static bool output_is_stdout(const char *path)
 	return !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
 }
 
-/* Whether a rename would replace what is no file, such as /dev/null. */
+/* Whether @path must be written in place, as /dev/null must. */
 static bool output_is_stream(const char *path)
 {
 	struct stat st;
@@ -146,7 +150,7 @@ bool output_write(struct output *outputs, size_t count)
 	sigset_t all, before;
 	bool good;
 
-	/* Passing "ulimit -f" is then an error like that of a full disk. */
+	/* Exceeding "ulimit -f" then fails the write, as a full disk does. */
 	signal(SIGXFSZ, SIG_IGN);
 	for (struct output *output = outputs; output < outputs + count;
 	     output++)
@@ -154,7 +158,7 @@ bool output_write(struct output *outputs, size_t count)
 		    !output_check(output, output_stream(output)))
 			return false;
 
-	/* A signal waits until no temporary file is left. */
+	/* Block signals, so that none leaves a temporary file behind. */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	good = output_replace_files(outputs, count);

@@ -1,20 +1,25 @@
 // SPDX-License-Identifier: MIT
 /*
- * The dense encoder. The cheapest parse depends on the codes, and the codes on
- * the parse, so it goes round a few times.
+ * The dense encoder: LZ77 with static Huffman codes that all blocks of a stream
+ * share. docs/format.md has the bit stream.
+ *
+ * Each block gets an optimal parse: a shortest path from its first byte to its
+ * end, whose edges are literals and matches, priced in bits. The prices come
+ * from the codes and the codes from the parse, so the two are computed in turn
+ * for DENSE_ROUNDS rounds.
  */
-#include "huffman.h"
+#include "codec.h"
 
 #define DENSE_ROUNDS 3
 #define DENSE_SEARCH_DEPTH 256
-/* Within a match that has this much to go, no other is looked for. */
+/* While a match has this many bytes left, no other is searched for. */
 #define DENSE_LONG_MATCH 32
 #define DENSE_LENGTH_MAX ((1U << DENSE_LENGTH_BITS) - 1 + DENSE_MATCH_MIN)
 #define DENSE_NEAR_BITS 12
 /* Only the last round parses every block of a large stream. */
 #define DENSE_TRAINING_BLOCKS 48
 
-/* The cheapest way to reach a position, and the last step of it. */
+/* The shortest path to one position: its cost in bits, and its last edge. */
 struct dense_node {
 	uint32_t cost;
 	uint32_t length; /* 1 for a literal */
@@ -36,14 +41,18 @@ struct dense_parse {
 
 struct dense_encoder {
 	struct matcher *matcher;
+	/* Code 0 has literals and lengths, and the others have offsets. */
 	struct huffman codes[DENSE_CODES];
 	uint8_t prices[DENSE_CODES][HUFFMAN_SYMBOLS]; /* with the extra bits */
-	uint32_t
-		near[1 << DENSE_NEAR_BITS]; /* for matches too short to chain */
+	/* The last position of each 3-byte hash; the chains need 4 bytes. */
+	uint32_t near[1 << DENSE_NEAR_BITS];
 	uint32_t reach; /* the end of the last search's longest match */
 	uint32_t reach_offset;
 };
 
+/*
+ * Logarithmic buckets, four to each power of two: the inverse of dense_base().
+ */
 static unsigned int dense_symbol_of(uint32_t value)
 {
 	unsigned int shift = 0;
@@ -55,7 +64,7 @@ static unsigned int dense_symbol_of(uint32_t value)
 	return 4 * shift + (value >> shift);
 }
 
-/* A symbol that has no word yet is priced as a rare one. */
+/* Price each symbol in bits. One that has no code word yet costs @unseen. */
 static void dense_set_prices(struct dense_encoder *encoder, unsigned int unseen)
 {
 	for (size_t code = 0; code < DENSE_CODES; code++) {
@@ -73,7 +82,11 @@ static void dense_set_prices(struct dense_encoder *encoder, unsigned int unseen)
 	}
 }
 
-/* Try a match at each length from @least, but at no long one save its own. */
+/*
+ * Relax the edges of one match, for the lengths from @least to @most. Above
+ * DENSE_LONG_MATCH only the last few are tried. Symbol 0 repeats the previous
+ * offset.
+ */
 static void dense_offer(const struct dense_encoder *encoder,
 			struct dense_node *node, uint32_t offset,
 			uint32_t least, uint32_t most)
@@ -111,7 +124,10 @@ static uint32_t *dense_near(struct dense_encoder *encoder, uint32_t at)
 	return &encoder->near[key * 0x9e3779b1 >> (32 - DENSE_NEAR_BITS)];
 }
 
-/* Offer each match that is longer than the nearer ones, and note the longest. */
+/*
+ * Walk the hash chain from the nearest candidate. Offer each match that is
+ * longer than all before it, and note the longest in @encoder->reach.
+ */
 static void dense_search_at(struct dense_encoder *encoder,
 			    struct dense_node *node, uint32_t at)
 {
@@ -181,7 +197,7 @@ static void dense_add_value(struct dense_parse *parse, unsigned int code,
 				      value - dense_base(symbol) };
 }
 
-/* The tokens come out last first. */
+/* Trace the shortest path back from the end, so the tokens are in reverse. */
 static void dense_parse_block(struct dense_encoder *encoder,
 			      const struct buf *raw, struct dense_parse *parse)
 {

@@ -1,31 +1,37 @@
 // SPDX-License-Identifier: MIT
 /*
- * The dictionary trainer. A segment of the input is worth the number of other
- * blocks that hold each of its grams, the short strings within it. The best
- * segment is taken, its grams become worthless, and so on.
+ * The dictionary trainer: a greedy maximum coverage of n-grams.
+ *
+ * A gram is a string of DICT_GRAM bytes, and is worth the number of blocks that
+ * hold it, less one. The input is cut into overlapping segments, each scored as
+ * the sum of its distinct grams. The best segment joins the dictionary, its
+ * grams drop to zero, and so on until the dictionary is full. It fills from the
+ * end, where offsets are shortest.
  */
-#include "compress.h"
+#include "codec.h"
 
 #define DICT_GRAM 6
 #define DICT_SEGMENT 128
 #define DICT_STRIDE (DICT_SEGMENT / 2)
 
+/* A slot of the hash table. Grams that collide share one. */
 struct dict_gram {
 	uint32_t worth;
-	uint32_t seen; /* the last block or scoring that met it */
+	uint32_t seen; /* the stamp of its last visit, to count it once */
 };
 
 struct dict_segment {
 	const uint8_t *bytes;
 	uint32_t size;
 	uint32_t score;
-	uint32_t order; /* it settles ties */
+	uint32_t order; /* position in the input, to break ties */
 };
 
+/* @heap is a binary max-heap. A score in it may be stale, but never too low. */
 struct dict_trainer {
 	struct dict_gram *grams;
 	unsigned int hash_bits;
-	uint32_t stamp;
+	uint32_t stamp; /* new for each block counted or segment scored */
 	struct dict_segment *heap;
 	size_t count;
 };
@@ -106,7 +112,7 @@ static void dict_list_segments(struct dict_trainer *trainer,
 	}
 }
 
-/* Trim the worthless ends of a segment, and use its grams up. */
+/* Trim grams of no worth from both ends, and zero the worth of the rest. */
 static struct dict_segment dict_take(struct dict_trainer *trainer,
 				     struct dict_segment segment)
 {
@@ -122,7 +128,10 @@ static struct dict_segment dict_take(struct dict_trainer *trainer,
 	return segment;
 }
 
-/* Scores only fall, so the top is the best if it stays on top once renewed. */
+/*
+ * Lazy greedy selection: scores only fall, so if the top of the heap keeps its
+ * score when that is recomputed, it is the best. Returns the room left.
+ */
 static size_t dict_select(struct dict_trainer *trainer, uint8_t *dict,
 			  size_t room)
 {

@@ -1,10 +1,17 @@
 // SPDX-License-Identifier: MIT
-/* Canonical Huffman codes, in the form that the dense decoder reads. */
-#include "huffman.h"
+/*
+ * Length-limited canonical Huffman codes, in the form that the dense decoder
+ * reads. The limit is met by raising the smallest weights until the tree is
+ * shallow enough.
+ */
+#include "codec.h"
 
 /* One bit is kept spare for huffman_fit_counts(). */
 #define HUFFMAN_BITS_MAX (DENSE_CODE_BITS - 1)
 
+/*
+ * Leaves come first, then inner nodes. A parent's index is above its child's.
+ */
 struct huffman_node {
 	uint64_t weight;
 	uint32_t symbol;
@@ -20,7 +27,10 @@ static int huffman_by_weight(const void *left, const void *right)
 				      : order_of(a->symbol, b->symbol);
 }
 
-/* Join the sorted leaves into a tree; inner nodes come out sorted as well. */
+/*
+ * Huffman's algorithm with two queues: the leaves are sorted, and inner nodes
+ * are made in order of weight. Then set each node's depth.
+ */
 static void huffman_join(struct huffman_node *nodes, uint32_t leaves)
 {
 	uint32_t leaf = 0, inner = leaves, count = leaves;
@@ -66,7 +76,10 @@ static uint32_t huffman_try(struct huffman *code, uint32_t floor)
 	return longest;
 }
 
-/* A stored count is one byte, so not every literal may have the same length. */
+/*
+ * The number of literals of each length is stored in one byte, so all 256
+ * cannot have the same length. If they do, lengthen one.
+ */
 static void huffman_fit_counts(struct huffman *code)
 {
 	if (code->bits[0] &&

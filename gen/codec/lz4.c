@@ -1,23 +1,34 @@
 // SPDX-License-Identifier: MIT
 /*
- * An optimal-parse LZ4 encoder. Every offset costs the same, so all that it
- * needs at a position is the match that reaches furthest.
+ * An LZ4 block encoder with an optimal parse, in three passes over a block.
+ *
+ * Every offset costs two bytes, so at each position only the match that reaches
+ * furthest matters: lz4_find_matches() finds those. lz4_choose() then picks the
+ * cheapest sequences by dynamic programming from the end, and
+ * lz4_put_sequences() writes them.
  */
-#include "compress.h"
+#include "codec.h"
 
 #define LZ4_SEARCH_DEPTH 128
 /* The format's rules for the end of a block. */
 #define LZ4_LAST_LITERALS 5
 #define LZ4_LAST_MATCH_START 12
 #define LZ4_SEQUENCE_COST 3 /* a token and an offset */
-/* A byte outweighs any number of sequences, and fewer of those decode faster. */
+/*
+ * A byte costs this much and a sequence 1 more, so that of two parses of one
+ * size the one with fewer sequences wins. It decodes faster.
+ */
 #define LZ4_BYTE_WEIGHT 1024
 
+/*
+ * One for each byte of the block, and one for its end. @reach counts from the
+ * block's start.
+ */
 struct lz4_node {
 	uint32_t reach; /* the end of the best match that covers this byte */
 	uint32_t offset;
 	uint32_t length; /* of the match to take here, or 0 for a literal */
-	uint32_t literals; /* how many start here */
+	uint32_t literals; /* how many in a row start here */
 	uint32_t cost; /* of the rest of the block */
 };
 
@@ -57,8 +68,10 @@ static uint32_t lz4_search(const struct matcher *matcher, uint32_t at,
 }
 
 /*
- * A match that reaches beyond all those known covers the first byte that they
- * miss. So search only there, and extend what is found both ways.
+ * A match that reaches further than all known ones must cover the first byte
+ * that they miss. So search only for the key that ends at that byte, and extend
+ * each hit both ways. Then let every byte inherit the best match that starts
+ * before it.
  */
 static void lz4_find_matches(const struct matcher *matcher,
 			     struct lz4_node *nodes)
@@ -76,7 +89,7 @@ static void lz4_find_matches(const struct matcher *matcher,
 			nodes[i] = nodes[i - 1];
 }
 
-/* The bytes that follow a token's nibble. */
+/* How many extra bytes a length needs beyond the token's four bits. */
 static uint32_t lz4_length_size(uint32_t length)
 {
 	return length < LZ4_NIBBLE_MAX
@@ -98,8 +111,9 @@ static void lz4_try_match(struct lz4_node *node, uint32_t length)
 }
 
 /*
- * The rest of a block never costs less from an earlier byte, so a match is cut
- * short only to save a length byte.
+ * The cost of the rest of a block never rises with the position, so only two
+ * lengths need trying: the whole match, and the longest that needs one length
+ * byte fewer.
  */
 static void lz4_choose(struct lz4_node *nodes, uint32_t size)
 {

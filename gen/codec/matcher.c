@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* Hash chains over a dictionary and the block that follows it. */
-#include "compress.h"
+/*
+ * The match finder of both encoders: hash chains over a dictionary and a block.
+ */
+#include "codec.h"
 
 #define MATCHER_HASH_BITS_MAX 16
 
@@ -41,7 +43,10 @@ void matcher_init(struct matcher *matcher, const struct buf *dict,
 	matcher_link(matcher, MATCHER_FIRST);
 }
 
-/* Take the last block off the chains, so that the dictionary's stay. */
+/*
+ * Unlink the previous block, newest first, which restores the dictionary's
+ * chains without hashing it again. Then link the new block.
+ */
 void matcher_load(struct matcher *matcher, const struct buf *block)
 {
 	for (uint32_t at = matcher->end;

@@ -1,9 +1,17 @@
 // SPDX-License-Identifier: MIT
 /*
- * Split each record into an attribute, which many share, and up to three
- * numbers of its own. The numbers are those of the terms that vary the most.
+ * Split the small fields of each row into an attribute, which many rows share,
+ * and up to three numbers of its own.
+ *
+ * "event=0xc0,umask=0x2,period=2000003" may become the pieces "event=" and
+ * ",umask=", each with a slot for a number, and the literal ",period=2000003".
+ * The row keeps 0xc0 and 2. A term gets a slot if it is the first, or has many
+ * values over all rows.
+ *
+ * An attribute is a list of pieces. Both are hash consed, and numbered by
+ * frequency.
  */
-#include "layout.h"
+#include "image.h"
 
 #define ATTRS_TERMS_MAX 32 /* the last takes the rest of the encoding */
 #define ATTRS_PIECES_MAX (MODEL_FIELDS + ATTRS_TERMS_MAX)
@@ -16,36 +24,41 @@ struct attrs_term {
 	size_t size;
 	size_t name_size; /* up to the value; @size if that is not a number */
 	uint64_t value;
-	uint32_t style;
+	uint32_t style; /* PIECE_UPPER, and the least number of hex digits */
 };
 
-struct attrs_census {
+/* How many distinct values each term name has. @terms holds those seen. */
+struct attrs_stats {
 	struct atoms terms;
 	struct atoms names;
 	uint32_t *values; /* by name: how many it was seen with */
 	size_t count;
 };
 
-/* Whether the core would print the value just as it is written. */
+/*
+ * Parse a value into a number and a style. Returns false unless the core can
+ * print those back as the same text: one decimal digit, or hex in one case.
+ */
 static bool attrs_parse_number(const char *at, const char *end,
 			       struct attrs_term *term)
 {
 	size_t digits = (size_t)(end - at) - 2;
 	bool lower = false, upper = false;
+	const char *stop = at;
 
-	if (end - at == 1 && ascii_is_digit(*at)) {
-		term->value = (uint64_t)(*at - '0');
+	if (pmutab__number_read(&stop, false, &term->value) || stop != end)
+		return false;
+	if (end - at == 1)
 		return true;
-	}
-	if (end - at < 3 || digits > 16 || at[0] != '0' || at[1] != 'x')
+	if (at[1] != 'x' || digits > 16)
 		return false;
 	for (const char *digit = at + 2; digit < end; digit++) {
-		if (ascii_hex(*digit) < 0)
-			return false;
-		term->value = term->value << 4 | (uint64_t)ascii_hex(*digit);
 		lower |= *digit >= 'a';
 		upper |= *digit >= 'A' && *digit < 'a';
 	}
+	/*
+	 * Without padding, a width of 0 prints 0 to 9 bare and the rest in hex.
+	 */
 	if (at[2] != '0')
 		digits = upper || term->value <= 9;
 	term->style = (uint32_t)digits << PIECE_DIGITS_SHIFT |
@@ -74,35 +87,34 @@ static size_t attrs_split(const char *encoding, struct attrs_term *terms)
 	return count;
 }
 
-static void attrs_count_values(struct attrs_census *census,
-			       const char *encoding)
+static void attrs_count_values(struct attrs_stats *stats, const char *encoding)
 {
 	struct attrs_term terms[ATTRS_TERMS_MAX];
 	size_t count = attrs_split(encoding, terms);
 
 	for (const struct attrs_term *term = terms; term < terms + count;
 	     term++) {
-		size_t known = census->terms.count;
+		size_t known = stats->terms.count;
 		uint32_t name;
 
-		if (atom_add(&census->terms, term->text, term->size) < known)
+		if (atom_add(&stats->terms, term->text, term->size) < known)
 			continue;
-		name = atom_add(&census->names, term->text, term->name_size);
-		if (name == census->count)
-			*ARRAY_PUSH(census->values, census->count) = 0;
-		census->values[name]++;
+		name = atom_add(&stats->names, term->text, term->name_size);
+		if (name == stats->count)
+			*ARRAY_PUSH(stats->values, stats->count) = 0;
+		stats->values[name]++;
 	}
 }
 
-static bool attrs_varies(const struct attrs_census *census,
+static bool attrs_varies(const struct attrs_stats *stats,
 			 const struct attrs_term *term)
 {
-	uint32_t name = atom_find(&census->names, term->text, term->name_size);
+	uint32_t name = atom_find(&stats->names, term->text, term->name_size);
 
-	return census->values[name] > ATTRS_FEW_VALUES;
+	return stats->values[name] > ATTRS_FEW_VALUES;
 }
 
-/* An attribute in the making. */
+/* The pieces of the attribute that is being built, as ids in layout.pieces. */
 struct attrs_list {
 	struct layout *layout;
 	struct buf scratch;
@@ -122,7 +134,7 @@ static void attrs_add_piece(struct attrs_list *list, unsigned int field,
 }
 
 static void attrs_add_encoding(struct attrs_list *list,
-			       const struct attrs_census *census,
+			       const struct attrs_stats *stats,
 			       const char *encoding, struct row *row)
 {
 	struct attrs_term terms[ATTRS_TERMS_MAX];
@@ -132,7 +144,7 @@ static void attrs_add_encoding(struct attrs_list *list,
 	for (const struct attrs_term *term = terms; term < terms + count;
 	     term++) {
 		if (term->name_size == term->size || numbers == ROW_NUMBERS ||
-		    (term > terms && !attrs_varies(census, term))) {
+		    (term > terms && !attrs_varies(stats, term))) {
 			attrs_add_piece(list, PMUTAB_FIELD_ENCODING, 0,
 					term->text, term->size);
 			continue;
@@ -146,7 +158,7 @@ static void attrs_add_encoding(struct attrs_list *list,
 
 /* The PMU has the lowest id of these fields, so a lookup meets it first. */
 static void attrs_add_row(struct attrs_list *list,
-			  const struct attrs_census *census, struct row *row)
+			  const struct attrs_stats *stats, struct row *row)
 {
 	list->count = 0;
 	for (unsigned int field = PMUTAB_FIELD_PMU; field < MODEL_FIELDS;
@@ -156,7 +168,7 @@ static void attrs_add_row(struct attrs_list *list,
 		if (!*text || format_is_text(field) || format_has_column(field))
 			continue;
 		if (field == PMUTAB_FIELD_ENCODING)
-			attrs_add_encoding(list, census, text, row);
+			attrs_add_encoding(list, stats, text, row);
 		else
 			attrs_add_piece(list, field, 0, text, strlen(text));
 	}
@@ -167,22 +179,21 @@ static void attrs_add_row(struct attrs_list *list,
 void attrs_assign(struct layout *layout)
 {
 	struct attrs_list list = { .layout = layout };
-	struct attrs_census census = { 0 };
+	struct attrs_stats stats = { 0 };
 	struct row *row;
 
 	layout_for_each_row(row, layout)
-		attrs_count_values(&census,
-				   layout_field(layout, row,
-						PMUTAB_FIELD_ENCODING));
+		attrs_count_values(&stats, layout_field(layout, row,
+							PMUTAB_FIELD_ENCODING));
 	layout_for_each_row(row, layout)
-		attrs_add_row(&list, &census, row);
+		attrs_add_row(&list, &stats, row);
 	tally_rank(&layout->pieces);
 	tally_rank(&layout->attrs);
 	layout_for_each_row(row, layout)
 		row->attr = layout->attrs.ranks[row->attr];
 
 	buf_free(&list.scratch);
-	atoms_free(&census.terms);
-	atoms_free(&census.names);
-	free(census.values);
+	atoms_free(&stats.terms);
+	atoms_free(&stats.names);
+	free(stats.values);
 }

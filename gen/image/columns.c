@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* The bytes of a key block: each field of its rows in a column of its own. */
-#include "columns.h"
+/*
+ * The bytes of a key block. Each field of its rows is a column of its own, so
+ * that like bytes compress together and a lookup scans only names. Names are
+ * front coded, references to texts are delta coded, and the trailing zeros of a
+ * column are dropped. docs/format.md has the details.
+ */
+#include "image.h"
 
 void columns_start(struct columns *columns, const struct layout *layout,
 		   const char *fence, uint32_t newest_text)
@@ -30,6 +35,7 @@ static void columns_add_string(struct columns *columns,
 		columns->needed[index] = columns->bytes[index].size;
 }
 
+/* Front coding: the length shared with the previous name, then the rest. */
 static void columns_add_name(struct columns *columns, const char *name)
 {
 	struct buf *names = &columns->bytes[COLUMN_NAMES];
@@ -44,6 +50,11 @@ static void columns_add_name(struct columns *columns, const char *name)
 	columns->name_above = name;
 }
 
+/*
+ * Code the number of a text. Texts are numbered in order of first use, so most
+ * are the next new one. Any other is a zigzag delta from @above, the previous
+ * reference of its kind, short or long.
+ */
 static uint32_t columns_reference(struct columns *columns, uint32_t *above,
 				  uint32_t number)
 {

@@ -1,23 +1,33 @@
 // SPDX-License-Identifier: MIT
-/* Compress each stream, with the dictionary size that suits it best. */
-#include "../codec/compress.h"
-#include "layout.h"
+/*
+ * Compress the blocks of each stream against a dictionary trained on that
+ * stream. A block that does not shrink is stored as it is, and so is a whole
+ * stream that does not pay for its dictionary and codes.
+ */
+#include "../codec/codec.h"
+#include "image.h"
 
-/* A dictionary is stored plain, so beyond this it costs more than it saves. */
+/*
+ * The largest for each stream. It is stored uncompressed, so more would cost
+ * more than it saves.
+ */
 static const uint32_t compress_dict_sizes[][STREAM_COUNT] = {
 	[PMUTAB_CODEC_LZ4] = { 24576, 12288, 53248 },
 	[PMUTAB_CODEC_DENSE] = { 12288, 6144, 32768 },
 };
 
-/* Below so many dictionaries of input, smaller ones and none are tried too. */
-#define COMPRESS_SURE_RATIO 16
+/*
+ * A stream of at least this many times the size of its dictionary takes the
+ * whole one. For a shorter stream, smaller ones and none are tried too.
+ */
+#define COMPRESS_FULL_DICT_RATIO 16
 #define COMPRESS_DICT_MIN 128
 
 /* One way to compress a stream. */
 struct compress_trial {
 	struct buf dict;
 	struct buf codes;
-	struct buf *packed;
+	struct buf *packed; /* by block; empty for one that did not shrink */
 	size_t size; /* all that it adds to the image */
 };
 
@@ -63,7 +73,7 @@ static struct compress_trial compress_best(const struct samples *samples,
 					   size_t dict_size)
 {
 	struct compress_trial best = { .size = SIZE_MAX };
-	bool sure = samples->size >= COMPRESS_SURE_RATIO * dict_size;
+	bool is_long = samples->size >= COMPRESS_FULL_DICT_RATIO * dict_size;
 	struct buf dict = { 0 };
 
 	dict_train(samples, min_size(dict_size, samples->size / 8), &dict);
@@ -79,26 +89,25 @@ static struct compress_trial compress_best(const struct samples *samples,
 		}
 		compress_drop(samples, &best);
 		best = trial;
-		if (sure || !size)
+		if (is_long || !size)
 			break;
 	}
 	buf_free(&dict);
 	return best;
 }
 
-/* A block beyond the cap is stored: it is read in place, and needs no buffer. */
+/* A block over the cap stays uncompressed, so that it needs no buffer. */
 static bool compress_takes(const struct layout *layout,
 			   const struct block *block, enum format_stream stream)
 {
-	size_t cap = layout->options->block_size;
+	size_t cap = layout->block_cap;
 
 	return block->stream == stream && (!cap || block->raw.size <= cap);
 }
 
-static void compress_stream(struct layout *layout, enum format_stream stream)
+static void compress_stream(struct layout *layout, enum pmutab_codec codec,
+			    enum format_stream stream)
 {
-	const uint32_t *dict_sizes =
-		compress_dict_sizes[layout->options->codec];
 	struct samples samples = { 0 };
 	struct compress_trial best;
 	size_t count = 0;
@@ -110,8 +119,8 @@ static void compress_stream(struct layout *layout, enum format_stream stream)
 			&layout->blocks[i].raw;
 		samples.size += layout->blocks[i].raw.size;
 	}
-	best = compress_best(&samples, layout->options->codec,
-			     dict_sizes[stream]);
+	best = compress_best(&samples, codec,
+			     compress_dict_sizes[codec][stream]);
 
 	/* The codes of a tiny stream may cost more than they save. */
 	if (best.size < samples.size) {
@@ -127,10 +136,10 @@ static void compress_stream(struct layout *layout, enum format_stream stream)
 	free(samples.blocks);
 }
 
-void compress_blocks(struct layout *layout)
+void compress_blocks(struct layout *layout, enum pmutab_codec codec)
 {
-	if (layout->options->codec == PMUTAB_CODEC_NONE)
+	if (codec == PMUTAB_CODEC_NONE)
 		return;
 	for (enum format_stream stream = 0; stream < STREAM_COUNT; stream++)
-		compress_stream(layout, stream);
+		compress_stream(layout, codec, stream);
 }

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* The bytes of an image: its header, and each section at its least width. */
-#include "sections.h"
+/*
+ * The bytes of an image: the header, the directory and the sections. The cells
+ * of a section are little-endian, all of the least width that holds its
+ * largest.
+ */
+#include "image.h"
 
 static void emit_at(uint8_t *at, size_t value, unsigned int width)
 {
@@ -16,8 +20,8 @@ static void emit_cell(struct buf *image, size_t value, unsigned int width)
 	buf_add(image, bytes, width);
 }
 
-/* Start at the widest form, and narrow it while the value still fits. */
-static unsigned int emit_relax(size_t largest)
+/* The fewest bytes, from 1 to 4, that hold @largest. */
+static unsigned int emit_width_of(size_t largest)
 {
 	unsigned int width = 4;
 
@@ -26,14 +30,16 @@ static unsigned int emit_relax(size_t largest)
 	return width;
 }
 
-/* Offsets count from the start of a section, so no width moves another. */
+/*
+ * Offsets are relative to a section, so widths are independent of each other.
+ */
 static unsigned int emit_width(const struct section *section)
 {
 	size_t largest = 0;
 
 	for (size_t i = 0; i < section->cell_count; i++)
 		largest = max_size(largest, section->cells[i]);
-	return emit_relax(largest);
+	return emit_width_of(largest);
 }
 
 static size_t emit_count(const struct section *section)
@@ -47,8 +53,8 @@ static void emit_sections(const struct section *sections, struct buf *image)
 
 	for (size_t i = 0; i < SECTION_COUNT; i++) {
 		widths[i] = emit_width(&sections[i]);
-		if (emit_relax(emit_count(&sections[i])) > count_width)
-			count_width = emit_relax(emit_count(&sections[i]));
+		if (emit_width_of(emit_count(&sections[i])) > count_width)
+			count_width = emit_width_of(emit_count(&sections[i]));
 	}
 	image->data[HEADER_SECTIONS] = SECTION_COUNT;
 	image->data[HEADER_COUNT_WIDTH] = (uint8_t)count_width;
@@ -111,8 +117,7 @@ bool emit_image(const struct layout *layout, enum pmutab_codec codec,
 	emit_at(header + HEADER_MAGIC, FORMAT_MAGIC, 4);
 	emit_at(header + HEADER_VERSION, PMUTAB_FORMAT_VERSION, 2);
 	header[HEADER_CODEC] = (uint8_t)codec;
-	header[HEADER_FLAGS] = layout->options->no_text ? HEADER_FLAG_NO_TEXT
-							: 0;
+	header[HEADER_FLAGS] = layout->no_text ? HEADER_FLAG_NO_TEXT : 0;
 	emit_at(header + HEADER_LONGEST_FIELD, emit_longest_field(layout), 4);
 	emit_at(header + HEADER_KEY_BUFFER, emit_buffer(layout, 0, keys), 4);
 	emit_at(header + HEADER_TEXT_BUFFER, emit_buffer(layout, keys, blocks),
@@ -126,8 +131,8 @@ bool emit_image(const struct layout *layout, enum pmutab_codec codec,
 
 	if (image->size > FORMAT_IMAGE_MAX || decoded > FORMAT_IMAGE_MAX ||
 	    blocks > FORMAT_BLOCKS_MAX) {
-		layout->options->report(
-			true, NULL, 0,
+		diag_error(
+			NULL,
 			"an image must stay under 1 GiB, also once decoded, and under 1048576 blocks: take fewer tables, or a larger --block-size");
 		return false;
 	}

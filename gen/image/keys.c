@@ -1,12 +1,23 @@
 // SPDX-License-Identifier: MIT
-/* Key blocks: where the sorted rows are cut, and the fences between them. */
-#include "columns.h"
+/*
+ * Key blocks. The sorted rows of a span are cut into blocks, and each block but
+ * the first gets a fence: the shortest prefix of its first name that sorts
+ * after the block before. A lookup bisects the fences, and decodes one block.
+ *
+ * The cuts are chosen by dynamic programming, as in optimal line breaking. They
+ * favour few blocks and short fences, and avoid parting the rows of one name.
+ */
+#include "image.h"
 
 /* What a cut costs besides its fence, in bytes of image. */
 #define KEYS_CUT_COST 100
-/* A lookup of a name that was cut may decode two blocks. */
+/*
+ * The cost of a cut between rows of one name, whose lookup then decodes two
+ * blocks.
+ */
 #define KEYS_SPLIT_COST 1000000
 
+/* Number the distinct sets of tables in a span, the most used first. */
 void keys_number_sets(struct span *span)
 {
 	struct tally *sets = &span->sets;
@@ -27,7 +38,7 @@ void keys_number_sets(struct span *span)
 		span->hot_names[i].set = sets->ranks[span->hot_names[i].set];
 }
 
-/* How much of @name, case aside, the name before it has. */
+/* The length of the common prefix of two names, ignoring case. */
 static size_t keys_shared_size(const char *before, const char *name)
 {
 	size_t size = 0;
@@ -49,7 +60,10 @@ static void keys_make_fence(const char *before, const char *name,
 		     name[shared] ? (uint8_t)name[shared] : FENCE_CONTINUES);
 }
 
-/* Set @ends[i] to the bytes of the rows before row i, were they in one block. */
+/*
+ * Set @ends[i] to the size of the first i rows as one block. A first pass finds
+ * the columns that are all zero, which take no room.
+ */
 static void keys_measure(const struct layout *layout, const struct span *span,
 			 uint64_t *ends)
 {
@@ -78,15 +92,17 @@ static uint64_t keys_cut_cost(const struct span *span, size_t at)
 	return KEYS_CUT_COST + (name[shared] ? shared : KEYS_SPLIT_COST);
 }
 
-/* The cheapest cuts that keep each block within its size. */
+/*
+ * cost[i] is the least cost of a cut before row i and of all earlier cuts;
+ * start[i] is the first row of the block that ends there.
+ */
 static void keys_cut_span(const struct layout *layout, struct span *span)
 {
 	size_t room = layout_block_size(layout, format_stream_of(span->kind)) -
 		      COLUMNS_OVERHEAD;
 	size_t count = span->row_count;
 	uint64_t *ends = xcalloc(count + 1, sizeof(*ends));
-	uint64_t *cost =
-		xcalloc(count + 1, sizeof(*cost)); /* with a cut here */
+	uint64_t *cost = xcalloc(count + 1, sizeof(*cost));
 	size_t *start = xcalloc(count + 1, sizeof(*start));
 
 	keys_measure(layout, span, ends);
@@ -102,8 +118,8 @@ static void keys_cut_span(const struct layout *layout, struct span *span)
 	}
 	for (size_t end = count; end; end = start[end])
 		for (size_t i = start[end]; i < end; i++)
-			span->rows[i].place =
-				PLACE_SORTED + (uint32_t)start[end];
+			span->rows[i].bucket =
+				BUCKET_SORTED + (uint32_t)start[end];
 	free(ends);
 	free(cost);
 	free(start);
@@ -115,7 +131,7 @@ void keys_cut(struct layout *layout)
 		keys_cut_span(layout, &layout->spans[i]);
 }
 
-/* What a row takes in a block where it has no neighbour to lean on. */
+/* The size of a row alone in a block, with no gain from front coding. */
 size_t keys_row_size(const struct layout *layout, const struct row *row)
 {
 	struct columns columns;
@@ -129,16 +145,16 @@ size_t keys_row_size(const struct layout *layout, const struct row *row)
 	return size;
 }
 
-static int keys_by_place(const void *left, const void *right)
+static int keys_by_bucket(const void *left, const void *right)
 {
 	const struct row *a = *(struct row *const *)left;
 	const struct row *b = *(struct row *const *)right;
 
-	return a->place != b->place ? order_of(a->place, b->place)
-				    : (a > b) - (a < b);
+	return a->bucket != b->bucket ? order_of(a->bucket, b->bucket)
+				      : (a > b) - (a < b);
 }
 
-/* Returns the newest text, for the next sorted block to go on from. */
+/* Returns the highest text number, from which the next sorted block counts. */
 static uint32_t keys_write_block(const struct layout *layout,
 				 struct block *block, uint32_t newest_text)
 {
@@ -153,25 +169,28 @@ static uint32_t keys_write_block(const struct layout *layout,
 	return columns.newest_text;
 }
 
-/* Deal the rows of a span out to new blocks. */
-static void keys_deal_span(struct layout *layout, struct span *span)
+/*
+ * Make one block for each bucket of the span, and give it its rows and fence.
+ */
+static void keys_assign_blocks(struct layout *layout, struct span *span)
 {
 	struct row **order = xcalloc(span->row_count, sizeof(struct row *));
 	struct block *block = NULL;
 
 	for (size_t i = 0; i < span->row_count; i++)
 		order[i] = &span->rows[i];
-	sort_array(order, span->row_count, sizeof(struct row *), keys_by_place);
+	sort_array(order, span->row_count, sizeof(struct row *),
+		   keys_by_bucket);
 
 	span->first_block = (uint32_t)layout->block_count;
 	span->first_sorted = span->first_block;
 	for (size_t i = 0; i < span->row_count; i++) {
-		if (!block || order[i]->place != order[i - 1]->place) {
+		if (!block || order[i]->bucket != order[i - 1]->bucket) {
 			block = layout_add_block(layout,
 						 format_stream_of(span->kind));
-			if (order[i]->place < PLACE_SORTED)
+			if (order[i]->bucket < BUCKET_SORTED)
 				span->first_sorted++;
-			else if (i && order[i - 1]->place >= PLACE_SORTED)
+			else if (i && order[i - 1]->bucket >= BUCKET_SORTED)
 				keys_make_fence(order[i - 1]->name,
 						order[i]->name, &block->fence);
 		}
@@ -185,13 +204,13 @@ void keys_write(struct layout *layout)
 	uint32_t newest_text = 0;
 
 	for (size_t i = 0; i < layout->span_count; i++)
-		keys_deal_span(layout, &layout->spans[i]);
+		keys_assign_blocks(layout, &layout->spans[i]);
 	layout->key_block_count = layout->block_count;
 
 	for (size_t i = 0; i < layout->block_count; i++) {
 		struct block *block = &layout->blocks[i];
 
-		if (block->rows[0]->place < PLACE_SORTED)
+		if (block->rows[0]->bucket < BUCKET_SORTED)
 			keys_write_block(layout, block, 0);
 		else
 			newest_text =

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* The pool of plain strings, with equal strings and equal endings folded. */
-#include "pool.h"
+/*
+ * The pool of uncompressed strings, with tail merging: a string that is a
+ * suffix of another shares its bytes, as in the string table of an ELF file.
+ */
+#include "image.h"
 
 uint32_t pool_string(struct pool *pool, const char *text)
 {
@@ -9,7 +12,7 @@ uint32_t pool_string(struct pool *pool, const char *text)
 	return pool->offsets ? pool->offsets[id] : 0;
 }
 
-/* From the last byte back, so that a string follows those that end with it. */
+/* Compare the reversed strings, so that a suffix follows what ends with it. */
 static int pool_by_ending(const void *left, const void *right)
 {
 	const struct atom *a = *(const struct atom *const *)left;

@@ -1,13 +1,19 @@
 // SPDX-License-Identifier: MIT
-/* The content of each section of an image. */
-#include "pool.h"
-#include "sections.h"
+/*
+ * The content of each section, as docs/format.md lists them: a table of cells,
+ * or plain bytes. emit.c chooses the widths.
+ *
+ * Cells hold offsets into the string pool, which are known only once it has all
+ * strings. So the sections are filled twice, and the first result is thrown
+ * away.
+ */
+#include "image.h"
 
 struct filler {
 	const struct layout *layout;
 	struct section *sections;
 	struct pool pool;
-	size_t bit_count;
+	size_t bit_count; /* of SECTION_BITS, whose last byte may be partial */
 };
 
 static void fill_row(struct filler *filler, enum format_section index,
@@ -27,8 +33,8 @@ static void fill_cell(struct filler *filler, enum format_section index,
 	fill_row(filler, index, &cell, 1);
 }
 
-static uint32_t fill_rows(const struct filler *filler,
-			  enum format_section index, size_t cells)
+static uint32_t fill_row_count(const struct filler *filler,
+			       enum format_section index, size_t cells)
 {
 	return (uint32_t)(filler->sections[index].cell_count / cells);
 }
@@ -48,7 +54,11 @@ static uint32_t fill_first_block(const struct layout *layout, size_t span)
 					 : (uint32_t)layout->key_block_count;
 }
 
-/* The bitmap starts no lower than its first block, so its base is not negative. */
+/*
+ * Append a bit for each key block of the table's run: whether the table has a
+ * row in it. Returns the base, to which a reader adds a block's number. Padding
+ * keeps that from being negative.
+ */
 static uint32_t fill_bitmap(struct filler *filler,
 			    const struct layout_table *table)
 {
@@ -64,6 +74,7 @@ static uint32_t fill_bitmap(struct filler *filler,
 	return (uint32_t)filler->bit_count - end;
 }
 
+/* How many records of one kind a table has for one PMU. */
 struct fill_pmu {
 	const char *name;
 	uint32_t kind;
@@ -121,11 +132,12 @@ static void fill_table(struct filler *filler, const struct layout_table *table)
 		[TABLE_SET_SIZE] =
 			filler->layout->spans[table->span].table_count,
 		[TABLE_BITMAP] = fill_bitmap(filler, table),
-		[TABLE_PMU_FIRST] = fill_rows(filler, SECTION_PMUS, PMU_CELLS),
+		[TABLE_PMU_FIRST] =
+			fill_row_count(filler, SECTION_PMUS, PMU_CELLS),
 	};
 
 	fill_pmus(filler, table->source);
-	row[TABLE_PMU_COUNT] = fill_rows(filler, SECTION_PMUS, PMU_CELLS) -
+	row[TABLE_PMU_COUNT] = fill_row_count(filler, SECTION_PMUS, PMU_CELLS) -
 			       row[TABLE_PMU_FIRST];
 	fill_row(filler, SECTION_TABLES, row, TABLE_CELLS);
 }
@@ -158,7 +170,7 @@ static void fill_span(struct filler *filler, const struct span *span)
 	uint32_t row[SPAN_CELLS] = {
 		[SPAN_BLOCK] = span->first_block,
 		[SPAN_SORTED] = span->first_sorted,
-		[SPAN_HOT] = fill_rows(filler, SECTION_HOT, HOT_CELLS),
+		[SPAN_HOT] = fill_row_count(filler, SECTION_HOT, HOT_CELLS),
 		[SPAN_SETS] =
 			(uint32_t)filler->sections[SECTION_BITS].bytes.size,
 	};
@@ -178,7 +190,7 @@ static void fill_span(struct filler *filler, const struct span *span)
 		const struct hot_name *name = &span->hot_names[i];
 		uint32_t hot[HOT_CELLS] = {
 			[HOT_SET] = name->set,
-			[HOT_BLOCK] = span->first_block + name->place,
+			[HOT_BLOCK] = span->first_block + name->bucket,
 		};
 
 		fill_cell(filler, SECTION_HOT_HASHES, name->hash);
@@ -255,6 +267,7 @@ static void fill_all(struct filler *filler)
 	filler->bit_count = 0;
 	for (size_t i = 0; i < layout->span_count; i++)
 		fill_span(filler, &layout->spans[i]);
+	/* A sentinel row, which ends the last span. */
 	fill_span(filler, &end);
 	for (size_t i = 0; i < layout->table_count; i++)
 		fill_table(filler, &layout->tables[i]);
@@ -264,7 +277,6 @@ static void fill_all(struct filler *filler)
 	fill_blocks(filler);
 }
 
-/* As in an assembler, the first pass finds the strings that the second uses. */
 void sections_fill(const struct layout *layout,
 		   struct section sections[SECTION_COUNT])
 {

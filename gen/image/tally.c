@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* Numbering by frequency. */
-#include "tally.h"
+/* Numbering by frequency, so that common values get the short varints. */
+#include "image.h"
 
 uint32_t tally_add(struct tally *tally, const void *bytes, size_t size)
 {

@@ -1,77 +1,85 @@
 // SPDX-License-Identifier: MIT
-/* Descriptions: each stored once, in order of first use, in blocks of text. */
-#include "layout.h"
+/*
+ * Descriptions. Each is stored once, in order of first use, in text blocks.
+ *
+ * Two markers make more of them equal. TEXT_NAME stands for the record's own
+ * name in upper case, and TEXT_SHORT, at the start of a long description, for
+ * the short one.
+ */
+#include "image.h"
 
-/* A shorter name or opening is not worth its marker. */
+/* The least lengths that are worth replacing by a marker. */
 #define TEXTS_NAME_MIN 4
-#define TEXTS_OPENING_MIN 8
+#define TEXTS_SHORT_MIN 8
 
-struct texts_collector {
+struct texts_state {
 	struct layout *layout;
-	struct buf stored;
-	char capitals[PMUTAB_NAME_MAX + 1];
+	struct buf stored; /* the current text: its tag, then with markers */
+	char upper_name[PMUTAB_NAME_MAX + 1]; /* the current row's name */
 	size_t name_size;
-	uint32_t place;
-	size_t filled;
+	uint32_t bucket; /* of the block being filled */
+	size_t filled; /* its size so far */
 };
 
-static void texts_mark_names(struct texts_collector *all, const char *text)
+static void texts_mark_names(struct texts_state *state, const char *text)
 {
 	for (size_t i = 0;
-	     i < TEXT_NAMES_MAX && all->name_size >= TEXTS_NAME_MIN; i++) {
-		const char *name = strstr(text, all->capitals);
+	     i < TEXT_NAMES_MAX && state->name_size >= TEXTS_NAME_MIN; i++) {
+		const char *name = strstr(text, state->upper_name);
 
 		if (!name)
 			break;
-		buf_add(&all->stored, text, (size_t)(name - text));
-		buf_add_byte(&all->stored, TEXT_NAME);
-		text = name + all->name_size;
+		buf_add(&state->stored, text, (size_t)(name - text));
+		buf_add_byte(&state->stored, TEXT_NAME);
+		text = name + state->name_size;
 	}
-	buf_add_text(&all->stored, text);
+	buf_add_text(&state->stored, text);
 }
 
 /*
- * A short and a long description are never merged with each other, which
- * would break both runs of references. @opening is NULL for a short one.
+ * Intern a description, and return its index in layout.texts. @short_desc is
+ * NULL if it is the short one. A leading tag byte keeps short and long ones
+ * apart, because each kind is delta coded against its own last reference.
  */
-static uint32_t texts_add(struct texts_collector *all, const char *text,
-			  const char *opening)
+static uint32_t texts_add(struct texts_state *state, const char *text,
+			  const char *short_desc)
 {
-	struct layout *layout = all->layout;
-	size_t size = opening ? strlen(opening) : 0;
+	struct layout *layout = state->layout;
+	size_t size = short_desc ? strlen(short_desc) : 0;
 	struct text *entry;
 	uint32_t id;
 
 	if (!*text)
 		return 0;
-	buf_cut(&all->stored, 0);
-	buf_add_byte(&all->stored, opening != NULL);
-	if (size >= TEXTS_OPENING_MIN && !strncmp(text, opening, size)) {
-		buf_add_byte(&all->stored, TEXT_SHORT);
+	buf_cut(&state->stored, 0);
+	buf_add_byte(&state->stored, short_desc != NULL);
+	if (size >= TEXTS_SHORT_MIN && !strncmp(text, short_desc, size)) {
+		buf_add_byte(&state->stored, TEXT_SHORT);
 		text += size;
 	}
-	texts_mark_names(all, text);
-	id = atom_add(&layout->text_bytes, all->stored.data, all->stored.size);
+	texts_mark_names(state, text);
+	id = atom_add(&layout->text_bytes, state->stored.data,
+		      state->stored.size);
 	if (id + 1 < layout->text_count)
 		return id + 1;
 
 	entry = ARRAY_PUSH(layout->texts, layout->text_count);
 	entry->bytes = atom_text(&layout->text_bytes, id) + 1;
-	entry->size = (uint32_t)all->stored.size;
-	if (all->filled + entry->size >
+	entry->size = (uint32_t)state->stored.size;
+	if (state->filled + entry->size >
 	    layout_block_size(layout, STREAM_TEXT)) {
-		all->place++;
-		all->filled = 0;
+		state->bucket++;
+		state->filled = 0;
 	}
-	all->filled += entry->size;
-	entry->place = all->place;
+	state->filled += entry->size;
+	entry->bucket = state->bucket;
 	return id + 1;
 }
 
-void texts_collect(struct layout *layout)
+void texts_intern(struct layout *layout)
 {
-	struct texts_collector all = { .layout = layout,
-				       .place = PLACE_SORTED };
+	struct texts_state state = { .layout = layout,
+				     .bucket = BUCKET_SORTED };
 	struct row *row;
 
 	/* Index 0 stands for no text. */
@@ -79,25 +87,26 @@ void texts_collect(struct layout *layout)
 	layout_for_each_row(row, layout) {
 		const char *desc = layout_field(layout, row, PMUTAB_FIELD_DESC);
 
-		all.name_size = strlen(row->name);
-		for (size_t i = 0; i <= all.name_size; i++)
-			all.capitals[i] =
+		state.name_size = strlen(row->name);
+		for (size_t i = 0; i <= state.name_size; i++)
+			state.upper_name[i] =
 				(char)ascii_upper((uint8_t)row->name[i]);
-		row->texts[0] = texts_add(&all, desc, NULL);
-		row->texts[1] = texts_add(
-			&all, layout_field(layout, row, PMUTAB_FIELD_LONG_DESC),
-			desc);
+		row->texts[0] = texts_add(&state, desc, NULL);
+		row->texts[1] = texts_add(&state,
+					  layout_field(layout, row,
+						       PMUTAB_FIELD_LONG_DESC),
+					  desc);
 	}
-	buf_free(&all.stored);
+	buf_free(&state.stored);
 }
 
-static int texts_by_place(const void *left, const void *right)
+static int texts_by_bucket(const void *left, const void *right)
 {
 	const struct text *a = *(struct text *const *)left;
 	const struct text *b = *(struct text *const *)right;
 
-	return a->place != b->place ? order_of(a->place, b->place)
-				    : (a > b) - (a < b);
+	return a->bucket != b->bucket ? order_of(a->bucket, b->bucket)
+				      : (a > b) - (a < b);
 }
 
 /* The texts by number. The caller frees the list. */
@@ -109,7 +118,7 @@ static struct text **texts_in_order(struct layout *layout)
 	for (size_t i = 0; i < layout->text_count; i++)
 		order[i] = &layout->texts[i];
 	sort_array(order + 1, layout->text_count - 1, sizeof(struct text *),
-		   texts_by_place);
+		   texts_by_bucket);
 	return order;
 }
 
@@ -128,7 +137,7 @@ void texts_write(struct layout *layout)
 	struct block *block = NULL;
 
 	for (uint32_t i = 1; i < layout->text_count; i++) {
-		if (!block || order[i]->place != order[i - 1]->place) {
+		if (!block || order[i]->bucket != order[i - 1]->bucket) {
 			block = layout_add_block(layout, STREAM_TEXT);
 			block->first_text = i;
 		}

@@ -1,25 +1,35 @@
 // SPDX-License-Identifier: MIT
 /*
- * Simulated annealing of a placement. The energy is the bytes that the traces
- * decode, plus a weight times the bytes that the image is estimated to gain.
- * All is in integers from a fixed seed, so every host gets the same result.
+ * Simulated annealing of the greedy placement. The energy is the bytes that the
+ * traces decode, plus a weight times the bytes by which the image is estimated
+ * to grow.
+ *
+ * Each step moves one unit, or a few related ones, to another bin, and undoes
+ * that unless the Metropolis rule accepts the new energy. The temperature falls
+ * geometrically. The result is used only if it beats the greedy one. All
+ * arithmetic is in integers from a fixed seed, so every host gets the same
+ * image.
  */
-#include "place.h"
+#include "profile.h"
 
-/* Estimates of what the image gains. */
-#define ANNEAL_BLOCK_COST 48 /* for each new block */
-#define ANNEAL_UNIT_COST 10 /* for each unit that moves: index and references */
-#define ANNEAL_UNIT_SHARE \
-	32 /* and this part of it, for the neighbours it left */
-#define ANNEAL_PARTING_SHARE \
-	16 /* for each that is parted from the one before */
+/* The cost model: estimated bytes by which the image grows. */
+#define ANNEAL_BLOCK_COST 48 /* for each hot block */
+#define ANNEAL_UNIT_COST 10 /* for each moved unit: index entry, references */
+/* A moved unit compresses worse, by its size over this. */
+#define ANNEAL_MOVED_DIVISOR 32
+/* So does one that is split from its predecessor, by its size over this. */
+#define ANNEAL_SPLIT_DIVISOR 16
 
 #define ANNEAL_STAGES 32
-#define ANNEAL_FIRST_HEAT 512 /* in bytes of energy */
+#define ANNEAL_FIRST_TEMPERATURE 512 /* in bytes of energy */
 /* The most units that one move takes along. */
 #define ANNEAL_MOVE_MAX 256
 
-/* A block: one for each unit, which may stay empty, and then the homes. */
+/*
+ * A block. With n units, bins 0 to n - 1 are hot blocks, most of them empty.
+ * Bin n + i is the home block whose first item is i; its size includes the rows
+ * that no trace uses.
+ */
 struct anneal_bin {
 	int64_t size;
 	uint32_t units;
@@ -27,9 +37,12 @@ struct anneal_bin {
 	uint32_t *users; /* by trace: how many of its units are here */
 };
 
-/* A unit, as one of a list that is sorted by home and so also by family. */
+/*
+ * A unit. Items are sorted by home, so those of one home are adjacent, and so
+ * are those of one family. The last three members index that order.
+ */
 struct anneal_item {
-	struct unit *unit;
+	struct profile_unit *unit;
 	uint32_t bin;
 	uint32_t home_bin;
 	uint32_t family_first;
@@ -37,11 +50,12 @@ struct anneal_item {
 	uint32_t home_first;
 };
 
+/* @energy is updated with every move. @undo logs the moves of one step. */
 struct annealer {
 	struct anneal_item *items;
 	size_t count;
 	struct anneal_bin *bins;
-	uint32_t *users;
+	uint32_t *users; /* the storage of every bin's users */
 	size_t trace_count;
 	int64_t weight;
 	int64_t energy;
@@ -53,6 +67,7 @@ struct annealer {
 	size_t undo_count;
 };
 
+/* A linear congruential generator, scaled to the range from 0 to @below - 1. */
 static uint32_t anneal_random(struct annealer *state, uint32_t below)
 {
 	state->random =
@@ -69,7 +84,7 @@ static int64_t anneal_bin_energy(const struct annealer *state, uint32_t index)
 		energy += state->weight *
 			  (ANNEAL_BLOCK_COST +
 			   (int64_t)bin->units * ANNEAL_UNIT_COST +
-			   bin->size / ANNEAL_UNIT_SHARE);
+			   bin->size / ANNEAL_MOVED_DIVISOR);
 	return energy;
 }
 
@@ -92,9 +107,8 @@ static void anneal_count(struct annealer *state, const struct anneal_item *item,
 	state->energy += anneal_bin_energy(state, item->bin);
 }
 
-/* Neighbours are alike, and compress worse in different blocks. */
-static int64_t anneal_parting_energy(const struct annealer *state,
-				     uint32_t index)
+/* The cost of item @index being in another block than its predecessor. */
+static int64_t anneal_split_energy(const struct annealer *state, uint32_t index)
 {
 	const struct anneal_item *item = &state->items[index];
 
@@ -102,21 +116,24 @@ static int64_t anneal_parting_energy(const struct annealer *state,
 	    item->bin == item[-1].bin ||
 	    (item->bin >= state->count && item[-1].bin >= state->count))
 		return 0;
-	return state->weight * item->unit->size / ANNEAL_PARTING_SHARE;
+	return state->weight * item->unit->size / ANNEAL_SPLIT_DIVISOR;
 }
 
 static void anneal_put(struct annealer *state, uint32_t index, uint32_t bin)
 {
-	state->energy -= anneal_parting_energy(state, index) +
-			 anneal_parting_energy(state, index + 1);
+	state->energy -= anneal_split_energy(state, index) +
+			 anneal_split_energy(state, index + 1);
 	anneal_count(state, &state->items[index], -1);
 	state->items[index].bin = bin;
 	anneal_count(state, &state->items[index], 1);
-	state->energy += anneal_parting_energy(state, index) +
-			 anneal_parting_energy(state, index + 1);
+	state->energy += anneal_split_energy(state, index) +
+			 anneal_split_energy(state, index + 1);
 }
 
-/* Move an item, if it may go there. Any home stands for its own. */
+/*
+ * Move an item if it fits, and log that for undoing. Any home bin means the
+ * item's own home.
+ */
 static void anneal_move(struct annealer *state, uint32_t index, uint32_t bin)
 {
 	const struct anneal_item *item = &state->items[index];
@@ -133,9 +150,12 @@ static void anneal_move(struct annealer *state, uint32_t index, uint32_t bin)
 	anneal_put(state, index, bin);
 }
 
-/* A trace is spared a block only when all that it uses there has left. */
-static void anneal_move_housemates(struct annealer *state, uint32_t index,
-				   uint32_t bin)
+/*
+ * Move all items of one home that share a trace with this one: a trace stops
+ * decoding a block only when all that it uses there has left.
+ */
+static void anneal_move_same_home(struct annealer *state, uint32_t index,
+				  uint32_t bin)
 {
 	const struct anneal_item *item = &state->items[index];
 
@@ -147,9 +167,9 @@ static void anneal_move_housemates(struct annealer *state, uint32_t index,
 			anneal_move(state, i, bin);
 }
 
-/* Part the units of a new block that the same traces use from the others. */
-static void anneal_move_alike(struct annealer *state, uint32_t index,
-			      uint32_t bin)
+/* Move the nearby items of one bin that have exactly the same traces. */
+static void anneal_move_same_traces(struct annealer *state, uint32_t index,
+				    uint32_t bin)
 {
 	const struct anneal_item item = state->items[index];
 	uint32_t first = index - (uint32_t)min_size(index - item.family_first,
@@ -178,18 +198,21 @@ static void anneal_propose(struct annealer *state)
 	if (kind < 10)
 		anneal_move(state, index, bin);
 	else if (kind < 15)
-		anneal_move_housemates(state, index, bin);
+		anneal_move_same_home(state, index, bin);
 	else
-		anneal_move_alike(state, index, bin);
+		anneal_move_same_traces(state, index, bin);
 }
 
-/* A rise of the energy by @heat halves the odds that a move is kept. */
-static void anneal_step(struct annealer *state, uint32_t heat)
+/*
+ * The Metropolis rule, in base 2: each rise of the energy by @temperature
+ * halves the odds that the move is kept.
+ */
+static void anneal_step(struct annealer *state, uint32_t temperature)
 {
-	int64_t limit = state->energy + anneal_random(state, heat);
+	int64_t limit = state->energy + anneal_random(state, temperature);
 
 	while (anneal_random(state, 2))
-		limit += heat;
+		limit += temperature;
 	state->undo_count = 0;
 	anneal_propose(state);
 	if (state->energy <= limit)
@@ -201,8 +224,9 @@ static void anneal_step(struct annealer *state, uint32_t heat)
 
 static int anneal_by_home(const void *left, const void *right)
 {
-	const struct unit *a = ((const struct anneal_item *)left)->unit;
-	const struct unit *b = ((const struct anneal_item *)right)->unit;
+	const struct profile_unit *a = ((const struct anneal_item *)left)->unit;
+	const struct profile_unit *b =
+		((const struct anneal_item *)right)->unit;
 
 	return a->home != b->home ? order_of(a->home, b->home)
 				  : (a > b) - (a < b);
@@ -215,7 +239,7 @@ static void anneal_settle(struct annealer *state)
 
 	sort_array(items, state->count, sizeof(*items), anneal_by_home);
 	for (uint32_t i = 0; i < state->count; i++) {
-		const struct unit *unit = items[i].unit;
+		const struct profile_unit *unit = items[i].unit;
 		bool same_family = i &&
 				   items[i - 1].unit->family == unit->family;
 		bool same_home = i && items[i - 1].unit->home == unit->home;
@@ -257,7 +281,7 @@ static void anneal_start(struct annealer *state, struct placement *placement)
 	for (uint32_t i = 0; i < count; i++)
 		item_of[state->items[i].unit - placement->units] = i;
 	for (uint32_t i = 0; i < count; i++)
-		if (state->items[i].unit->bin != PLACE_HOME)
+		if (state->items[i].unit->bin != BIN_HOME)
 			anneal_put(state, i,
 				   item_of[state->items[i].unit->bin]);
 	free(item_of);
@@ -269,15 +293,15 @@ void anneal_units(struct placement *placement, uint32_t size_weight,
 	struct annealer state = { .weight = size_weight, .random = 1 };
 	uint64_t stage_steps =
 		(uint64_t)steps * placement->unit_count / ANNEAL_STAGES;
-	uint32_t heat = ANNEAL_FIRST_HEAT;
+	uint32_t temperature = ANNEAL_FIRST_TEMPERATURE;
 	int64_t greedy;
 
 	anneal_start(&state, placement);
 	greedy = state.energy;
 	for (unsigned int stage = 0; stage < ANNEAL_STAGES; stage++) {
 		for (uint64_t i = 0; i < stage_steps; i++)
-			anneal_step(&state, heat);
-		heat = heat * 13 / 16;
+			anneal_step(&state, temperature);
+		temperature = temperature * 13 / 16;
 	}
 
 	for (size_t i = 0; state.energy < greedy && i < state.count; i++) {
@@ -286,7 +310,7 @@ void anneal_units(struct placement *placement, uint32_t size_weight,
 		state.items[i].unit->bin =
 			bin < state.count ? (uint32_t)(state.items[bin].unit -
 						       placement->units)
-					  : PLACE_HOME;
+					  : BIN_HOME;
 	}
 	free(state.items);
 	free(state.bins);

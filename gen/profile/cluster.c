@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
 /*
- * The greedy placement, as Pettis and Hansen order functions: an arc joins two
- * units that are used close together, and the heaviest arcs merge first.
+ * The greedy placement, after the ordering of functions by Pettis and Hansen.
+ * An arc joins two units that a trace uses close together. Arcs are taken
+ * heaviest first, and each merges the clusters at its ends if they fit in one
+ * block. The clusters are a union-find forest.
  */
-#include "../../lib/host/host.h"
-#include "place.h"
+#include "profile.h"
 
+/* Uses that are further apart than this add no arc. */
 #define CLUSTER_WINDOW 8
 
 struct cluster_arc {
@@ -13,6 +15,7 @@ struct cluster_arc {
 	uint64_t weight;
 };
 
+/* An id in @pairs indexes @arcs. The lower end of an arc comes first. */
 struct cluster_graph {
 	struct atoms pairs;
 	struct cluster_arc *arcs;
@@ -35,18 +38,18 @@ static void cluster_add_arc(struct cluster_graph *graph, uint32_t a, uint32_t b,
 static void cluster_build_graph(const struct placement *placement,
 				struct cluster_graph *graph)
 {
-	const struct unit *units = placement->units;
+	const struct profile_unit *units = placement->units;
 
 	for (size_t at = 0; at < placement->use_count; at++) {
 		uint32_t a = placement->uses[at];
 
-		if (a == PLACE_HOME || units[a].pinned)
+		if (a == PROFILE_TRACE_END || units[a].pinned)
 			continue;
 		for (size_t back = 1; back <= CLUSTER_WINDOW && back <= at;
 		     back++) {
 			uint32_t b = placement->uses[at - back];
 
-			if (b == PLACE_HOME)
+			if (b == PROFILE_TRACE_END)
 				break;
 			if (a != b && !units[b].pinned &&
 			    units[a].family == units[b].family)
@@ -66,8 +69,11 @@ static int cluster_by_weight(const void *left, const void *right)
 					: order_of(a->ends[1], b->ends[1]);
 }
 
-/* While clusters form, a unit's bin is a link towards its cluster's first. */
-static uint32_t cluster_first(struct unit *units, uint32_t unit)
+/*
+ * Find, with path halving. While clusters form, a unit's bin is its parent, and
+ * the root is the cluster's lowest unit.
+ */
+static uint32_t cluster_root(struct profile_unit *units, uint32_t unit)
 {
 	while (units[unit].bin != unit) {
 		units[unit].bin = units[units[unit].bin].bin;
@@ -76,11 +82,11 @@ static uint32_t cluster_first(struct unit *units, uint32_t unit)
 	return unit;
 }
 
-static bool cluster_merge(struct unit *units, uint32_t *sizes, uint32_t a,
-			  uint32_t b)
+static bool cluster_merge(struct profile_unit *units, uint32_t *sizes,
+			  uint32_t a, uint32_t b)
 {
-	a = cluster_first(units, a);
-	b = cluster_first(units, b);
+	a = cluster_root(units, a);
+	b = cluster_root(units, b);
 	if (a == b || sizes[a] + sizes[b] > units[a].room)
 		return false;
 	units[a > b ? a : b].bin = a < b ? a : b;
@@ -89,33 +95,32 @@ static bool cluster_merge(struct unit *units, uint32_t *sizes, uint32_t a,
 	return true;
 }
 
-/* Clusters that no arc joined still share a block if the same traces use them. */
+/* Pack unconnected clusters into one block if the same traces use them. */
 static void cluster_pack(struct placement *placement, uint32_t *sizes)
 {
-	struct unit *units = placement->units;
+	struct profile_unit *units = placement->units;
 	uint32_t *open = xcalloc(placement->unit_count, sizeof(*open));
-	struct atoms sorts = { 0 };
+	struct atoms classes = { 0 };
 
 	for (uint32_t i = 0; i < placement->unit_count; i++) {
 		uint64_t key[2] = { units[i].family, units[i].traces };
-		size_t known = sorts.count;
-		uint32_t sort;
+		size_t known = classes.count;
+		uint32_t id;
 
 		if (units[i].pinned || units[i].bin != i)
 			continue;
-		sort = atom_add(&sorts, key, sizeof(key));
-		if (sort == known ||
-		    !cluster_merge(units, sizes, open[sort], i))
-			open[sort] = i;
+		id = atom_add(&classes, key, sizeof(key));
+		if (id == known || !cluster_merge(units, sizes, open[id], i))
+			open[id] = i;
 	}
-	atoms_free(&sorts);
+	atoms_free(&classes);
 	free(open);
 }
 
 void cluster_units(struct placement *placement)
 {
 	uint32_t *sizes = xcalloc(placement->unit_count, sizeof(*sizes));
-	struct unit *units = placement->units;
+	struct profile_unit *units = placement->units;
 	struct cluster_graph graph = { 0 };
 
 	for (uint32_t i = 0; i < placement->unit_count; i++) {
@@ -131,8 +136,8 @@ void cluster_units(struct placement *placement)
 	cluster_pack(placement, sizes);
 
 	for (uint32_t i = 0; i < placement->unit_count; i++)
-		units[i].bin = units[i].pinned ? PLACE_HOME
-					       : cluster_first(units, i);
+		units[i].bin = units[i].pinned ? BIN_HOME
+					       : cluster_root(units, i);
 	atoms_free(&graph.pairs);
 	free(graph.arcs);
 	free(sizes);

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
 /*
- * Profile-guided layout: replay the traces on the image as it would be without
- * them, have what they use placed, and move it there.
+ * Profile-guided layout. The sorted layout is emitted without compression, and
+ * the traces are replayed on that image with a hook that sees each record and
+ * text that they use. Those become units; cluster.c and anneal.c put the units
+ * in bins; and each bin becomes the bucket of a hot block.
  */
-#include "../image/columns.h"
-#include "place.h"
+#include "profile.h"
 
 /* What a unit stands for: a text, or else some of the rows of a name. */
 struct profile_subject {
@@ -24,7 +25,7 @@ struct profiler {
 	uint32_t *names_with; /* by hash: how many names have it */
 	size_t hash_count;
 	uint32_t *text_homes; /* by text number */
-	uint64_t trace_bit;
+	uint64_t trace_bit; /* of the trace being replayed */
 };
 
 static bool profile_same_name(const struct row *a, const struct row *b)
@@ -43,6 +44,7 @@ static uint32_t *profile_names_with_hash(struct profiler *profiler,
 	return &profiler->names_with[id];
 }
 
+/* Count the names with each hash, and find each text's home block. */
 static void profile_survey(struct profiler *profiler)
 {
 	const struct layout *layout = profiler->layout;
@@ -64,15 +66,15 @@ static void profile_survey(struct profiler *profiler)
 }
 
 /* Note a use. Returns the unit if it is new, for the caller to size. */
-static struct unit *profile_use(struct profiler *profiler,
-				const uint64_t key[3],
-				const struct profile_subject *subject,
-				uint32_t home)
+static struct profile_unit *profile_use(struct profiler *profiler,
+					const uint64_t key[3],
+					const struct profile_subject *subject,
+					uint32_t home)
 {
 	struct placement *placement = &profiler->placement;
 	const struct block *block = &profiler->layout->blocks[home];
 	uint32_t id = atom_add(&profiler->keys, key, 3 * sizeof(*key));
-	struct unit *unit = NULL;
+	struct profile_unit *unit = NULL;
 
 	if (id == placement->unit_count) {
 		*ARRAY_PUSH(profiler->subjects, profiler->subject_count) =
@@ -96,7 +98,7 @@ static void profile_use_text(struct profiler *profiler, uint32_t index)
 		.text = &profiler->layout->texts[index]
 	};
 	uint64_t key[3] = { profiler->layout->span_count, index };
-	struct unit *unit =
+	struct profile_unit *unit =
 		profile_use(profiler, key, &subject,
 			    profiler->text_homes[subject.text->number]);
 
@@ -107,8 +109,10 @@ static void profile_use_text(struct profiler *profiler, uint32_t index)
 }
 
 /*
- * A lookup stops at the hot block that has its table and name, so every row of
- * that name and table goes along, and in turn those of the tables they bring.
+ * The rows that must move with @row. A lookup that finds its table and name in
+ * the hot index searches no other block, so all rows of that name and table
+ * move together. They may belong to more tables, so take the transitive
+ * closure.
  */
 static struct profile_subject profile_rows_with(const struct span *span,
 						struct row *row)
@@ -138,7 +142,7 @@ static void profile_use_row(struct profiler *profiler, struct row *row,
 	struct profile_subject subject = profile_rows_with(span, row);
 	uint64_t key[3] = { row->span, (uint64_t)(subject.first - span->rows),
 			    subject.members };
-	struct unit *unit = profile_use(profiler, key, &subject, home);
+	struct profile_unit *unit = profile_use(profiler, key, &subject, home);
 
 	if (!unit)
 		return;
@@ -146,7 +150,7 @@ static void profile_use_row(struct profiler *profiler, struct row *row,
 		if (row->members & subject.members)
 			unit->size +=
 				(uint32_t)keys_row_size(profiler->layout, row);
-	/* The hot index knows a name only by its hash. */
+	/* The hot index holds only hashes, so names that collide stay. */
 	unit->pinned = unit->size > unit->room ||
 		       *profile_names_with_hash(profiler, subject.first) > 1;
 }
@@ -168,68 +172,66 @@ static void profile_on_use(void *ctx, const struct pmutab_record *rec,
 		profile_use_text(profiler, row->texts[0]);
 }
 
-static void profile_complain(const struct layout *layout, const char *path,
-			     unsigned int number, const char *line, int err)
+/* A name that the tables lack only warns: a profile outlives its tables. */
+static void profile_report_line(const struct place *place, const char *line,
+				int err)
 {
-	struct buf message = { 0 };
+	char *shown = xstrdup(line), *tab;
 
-	if (err == PMUTAB_ENOENT) {
-		buf_add_text(&message, "the tables have no such record: ");
-		for (; *line; line++)
-			buf_add_byte(&message,
-				     *line == '\t' ? ' ' : (uint8_t)*line);
-	} else if (err == PMUTAB_ESYNTAX) {
-		buf_add_text(
-			&message,
+	while ((tab = strchr(shown, '\t')))
+		*tab = ' ';
+	if (err == PMUTAB_ENOENT)
+		diag_warning(place, "the tables have no such record: %s",
+			     shown);
+	else if (err == PMUTAB_ESYNTAX)
+		diag_error(
+			place,
 			"expected NAME, TABLE NAME, or KIND TABLE PMU NAME [desc|long_desc]");
-	} else {
-		buf_add_text(&message, pmutab_strerror(err));
-	}
-	layout->options->report(err != PMUTAB_ENOENT, path, number,
-				buf_text(&message));
-	buf_free(&message);
+	else
+		diag_error(place, "%s", pmutab_strerror(err));
+	free(shown);
 }
 
 static bool profile_replay(struct profiler *profiler, struct pmutab *pt,
-			   const struct build_profile *profile)
+			   const struct profile_text *profile)
 {
 	struct placement *placement = &profiler->placement;
 	size_t uses = placement->use_count;
 	struct atoms refused = { 0 };
 	struct buf line = { 0 };
-	unsigned int number = 1;
+	struct place where = { .path = profile->path, .line = 1 };
 	bool ok = true;
 
-	for (const char *at = profile->text; *at; number++) {
+	for (const char *at = profile->text; *at; where.line++) {
 		size_t size = strcspn(at, "\r\n"), known = refused.count;
 		int err;
 
 		buf_cut(&line, 0);
 		buf_add(&line, at, size);
 		err = pmutab_trace_replay(pt, (char *)line.data);
-		/* A trace repeats itself, but one message for a line will do. */
+		/* Traces repeat their lines: report each distinct one once. */
 		if (err < 0 && atom_add(&refused, at, size) == known)
-			profile_complain(profiler->layout, profile->path,
-					 number,
-					 atom_text(&refused, (uint32_t)known),
-					 err);
+			profile_report_line(
+				&where, atom_text(&refused, (uint32_t)known),
+				err);
 		ok &= err >= 0 || err == PMUTAB_ENOENT;
 		at += size;
 		at += *at == '\r';
 		at += *at == '\n';
 	}
 	if (placement->use_count == uses && !refused.count)
-		profiler->layout->options->report(
-			false, profile->path, 0, "the profile names no record");
-	*ARRAY_PUSH(placement->uses, placement->use_count) = PLACE_HOME;
+		diag_warning(PLACE_OF(profile->path),
+			     "the profile names no record");
+	*ARRAY_PUSH(placement->uses, placement->use_count) = PROFILE_TRACE_END;
 	atoms_free(&refused);
 	buf_free(&line);
 	return ok;
 }
 
-static bool profile_replay_all(struct profiler *profiler)
+static bool profile_replay_all(struct profiler *profiler,
+			       const struct profile_text *profiles,
+			       size_t count)
 {
-	const struct build_options *options = profiler->layout->options;
 	struct buf image = { 0 };
 	struct pmutab pt;
 	bool opened, ok;
@@ -237,12 +239,11 @@ static bool profile_replay_all(struct profiler *profiler)
 	opened = emit_image(profiler->layout, PMUTAB_CODEC_NONE, &image) &&
 		 !pmutab_open_fixed(&pt, image.data, image.size, NULL, 0);
 	ok = opened;
-	profiler->placement.trace_count =
-		min_size(options->profile_count, PLACE_TRACES_MAX);
-	for (size_t i = 0; opened && i < options->profile_count; i++) {
-		profiler->trace_bit = (uint64_t)1 << i % PLACE_TRACES_MAX;
+	profiler->placement.trace_count = min_size(count, PROFILE_TRACES_MAX);
+	for (size_t i = 0; opened && i < count; i++) {
+		profiler->trace_bit = (uint64_t)1 << i % PROFILE_TRACES_MAX;
 		pmutab_trace_set(&pt, profile_on_use, profiler);
-		ok &= profile_replay(profiler, &pt, &options->profiles[i]);
+		ok &= profile_replay(profiler, &pt, &profiles[i]);
 	}
 	buf_free(&image);
 	return ok;
@@ -250,16 +251,16 @@ static bool profile_replay_all(struct profiler *profiler)
 
 static void profile_move_rows(struct span *span,
 			      const struct profile_subject *subject,
-			      uint32_t place)
+			      uint32_t bucket)
 {
 	*ARRAY_PUSH(span->hot_names, span->hot_name_count) = (struct hot_name){
 		.hash = format_hot_hash(subject->first->name),
 		.members = subject->members,
-		.place = place,
+		.bucket = bucket,
 	};
 	for (struct row *row = subject->first; row < subject->end; row++)
 		if (row->members & subject->members)
-			row->place = place;
+			row->bucket = bucket;
 }
 
 static int profile_by_hash(const void *left, const void *right)
@@ -275,43 +276,45 @@ static void profile_move(struct profiler *profiler)
 {
 	const struct placement *placement = &profiler->placement;
 	struct layout *layout = profiler->layout;
-	uint32_t *opened = xcalloc(layout->span_count + 1, sizeof(*opened));
-	uint32_t *place_after =
-		xcalloc(placement->unit_count, sizeof(*place_after));
+	uint32_t *block_counts =
+		xcalloc(layout->span_count + 1, sizeof(*block_counts));
+	uint32_t *bucket_plus_one =
+		xcalloc(placement->unit_count, sizeof(*bucket_plus_one));
 
 	for (size_t i = 0; i < placement->unit_count; i++) {
 		const struct profile_subject *subject = &profiler->subjects[i];
-		const struct unit *unit = &placement->units[i];
+		const struct profile_unit *unit = &placement->units[i];
 
-		if (unit->bin == PLACE_HOME)
+		if (unit->bin == BIN_HOME)
 			continue;
-		if (!place_after[unit->bin])
-			place_after[unit->bin] = ++opened[unit->family];
+		if (!bucket_plus_one[unit->bin])
+			bucket_plus_one[unit->bin] =
+				++block_counts[unit->family];
 		if (subject->text)
-			subject->text->place = place_after[unit->bin] - 1;
+			subject->text->bucket = bucket_plus_one[unit->bin] - 1;
 		else
 			profile_move_rows(&layout->spans[unit->family], subject,
-					  place_after[unit->bin] - 1);
+					  bucket_plus_one[unit->bin] - 1);
 	}
 	for (size_t i = 0; i < layout->span_count; i++)
 		sort_array(layout->spans[i].hot_names,
 			   layout->spans[i].hot_name_count,
 			   sizeof(struct hot_name), profile_by_hash);
-	free(opened);
-	free(place_after);
+	free(block_counts);
+	free(bucket_plus_one);
 }
 
-bool profile_apply(struct layout *layout)
+bool profile_apply(struct layout *layout, const struct profile_text *profiles,
+		   size_t count, uint32_t size_weight, uint32_t anneal_steps)
 {
 	struct profiler profiler = { .layout = layout };
 	bool ok;
 
 	profile_survey(&profiler);
-	ok = profile_replay_all(&profiler);
+	ok = profile_replay_all(&profiler, profiles, count);
 	if (ok) {
 		cluster_units(&profiler.placement);
-		anneal_units(&profiler.placement, layout->options->size_weight,
-			     layout->options->anneal_steps);
+		anneal_units(&profiler.placement, size_weight, anneal_steps);
 		profile_move(&profiler);
 	}
 	free(profiler.placement.units);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Comma-separated rows, as editors and spreadsheets save them. */
-#include "csv.h"
+#include "read.h"
 
 static char csv_skip_spaces(struct csv *csv)
 {
@@ -19,7 +19,7 @@ static char csv_take_until(struct csv *csv, const char *stops)
 	return from[size];
 }
 
-/* No cell of ours spans lines, so a lost quote spoils one row alone. */
+/* A quoted cell ends with its line, so a missing quote spoils one row only. */
 static bool csv_read_quoted(struct csv *csv)
 {
 	size_t start = csv->at++;

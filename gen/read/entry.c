@@ -1,75 +1,24 @@
 // SPDX-License-Identifier: MIT
 /* An entry of perf's JSON: which keys there are, and the values they take. */
-#include "entry.h"
+#include "read.h"
 
 enum entry_type {
 	ENTRY_TEXT, /* a string or a bare number */
-	ENTRY_WORD, /* the same, less the spaces around it */
+	ENTRY_WORD, /* the same, trimmed of spaces */
 	ENTRY_NUMBER, /* a string, a bare number or a boolean */
-	ENTRY_IGNORED, /* anything */
+	ENTRY_IGNORED, /* anything; known, but not stored */
 };
+
+#define ENTRY_KEY_ROW(id, name, type) [id] = { name, type },
 
 static const struct {
 	const char *name;
 	enum entry_type type;
-} entry_known[ENTRY_KEYS] = {
-	[KEY_AGGREGATION_MODE] = { "AggregationMode", ENTRY_WORD },
-	[KEY_ARCH_STD_EVENT] = { "ArchStdEvent", ENTRY_WORD },
-	[KEY_BRIEF_DESCRIPTION] = { "BriefDescription", ENTRY_TEXT },
-	[KEY_COMPAT] = { "Compat", ENTRY_TEXT },
-	[KEY_DEFAULT_METRICGROUP_NAME] = { "DefaultMetricgroupName",
-					   ENTRY_TEXT },
-	[KEY_ERRATA] = { "Errata", ENTRY_TEXT },
-	[KEY_EVENT_NAME] = { "EventName", ENTRY_WORD },
-	[KEY_FILTER] = { "Filter", ENTRY_TEXT },
-	[KEY_METRIC_CONSTRAINT] = { "MetricConstraint", ENTRY_WORD },
-	[KEY_METRIC_EXPR] = { "MetricExpr", ENTRY_TEXT },
-	[KEY_METRIC_GROUP] = { "MetricGroup", ENTRY_TEXT },
-	[KEY_METRIC_NAME] = { "MetricName", ENTRY_WORD },
-	[KEY_METRIC_THRESHOLD] = { "MetricThreshold", ENTRY_TEXT },
-	[KEY_METRICGROUP_NO_GROUP] = { "MetricgroupNoGroup", ENTRY_TEXT },
-	[KEY_PUBLIC_DESCRIPTION] = { "PublicDescription", ENTRY_TEXT },
-	[KEY_SCALE_UNIT] = { "ScaleUnit", ENTRY_TEXT },
-	[KEY_UNIT] = { "Unit", ENTRY_WORD },
-	[KEY_ANY_THREAD] = { "AnyThread", ENTRY_NUMBER },
-	[KEY_CONFIG_CODE] = { "ConfigCode", ENTRY_NUMBER },
-	[KEY_COUNTER_ID_MASK] = { "CounterIDMask", ENTRY_NUMBER },
-	[KEY_COUNTER_MASK] = { "CounterMask", ENTRY_NUMBER },
-	[KEY_DATA_LA] = { "Data_LA", ENTRY_NUMBER },
-	[KEY_DEFAULT_SHOW_EVENTS] = { "DefaultShowEvents", ENTRY_NUMBER },
-	[KEY_DEPRECATED] = { "Deprecated", ENTRY_NUMBER },
-	[KEY_EDGE_DETECT] = { "EdgeDetect", ENTRY_NUMBER },
-	[KEY_EN_ALL_CORES] = { "EnAllCores", ENTRY_NUMBER },
-	[KEY_EN_ALL_SLICES] = { "EnAllSlices", ENTRY_NUMBER },
-	[KEY_EVENT_CODE] = { "EventCode", ENTRY_NUMBER },
-	[KEY_EVENTID_CODE] = { "EventidCode", ENTRY_NUMBER },
-	[KEY_EXT_SEL] = { "ExtSel", ENTRY_NUMBER },
-	[KEY_FC_MASK] = { "FCMask", ENTRY_NUMBER },
-	[KEY_INVERT] = { "Invert", ENTRY_NUMBER },
-	[KEY_LEGACY_CACHE_CODE] = { "LegacyCacheCode", ENTRY_NUMBER },
-	[KEY_LEGACY_CONFIG_CODE] = { "LegacyConfigCode", ENTRY_NUMBER },
-	[KEY_MSR_INDEX] = { "MSRIndex", ENTRY_NUMBER },
-	[KEY_MSR_VALUE] = { "MSRValue", ENTRY_NUMBER },
-	[KEY_NODE_TYPE] = { "NodeType", ENTRY_NUMBER },
-	[KEY_PEBS] = { "PEBS", ENTRY_NUMBER },
-	[KEY_PER_PKG] = { "PerPkg", ENTRY_NUMBER },
-	[KEY_PORT_MASK] = { "PortMask", ENTRY_NUMBER },
-	[KEY_RDWR_MASK] = { "RdWrMask", ENTRY_NUMBER },
-	[KEY_LATENCY_MAX] = { "RetirementLatencyMax", ENTRY_NUMBER },
-	[KEY_LATENCY_MEAN] = { "RetirementLatencyMean", ENTRY_NUMBER },
-	[KEY_LATENCY_MIN] = { "RetirementLatencyMin", ENTRY_NUMBER },
-	[KEY_SAMPLE_AFTER_VALUE] = { "SampleAfterValue", ENTRY_NUMBER },
-	[KEY_SLICE_ID] = { "SliceId", ENTRY_NUMBER },
-	[KEY_THREAD_MASK] = { "ThreadMask", ENTRY_NUMBER },
-	[KEY_UMASK] = { "UMask", ENTRY_NUMBER },
-	[KEY_COUNTER] = { "Counter", ENTRY_IGNORED },
-	[KEY_COUNTERS_NUM_FIXED] = { "CountersNumFixed", ENTRY_IGNORED },
-	[KEY_COUNTERS_NUM_GENERIC] = { "CountersNumGeneric", ENTRY_IGNORED },
-	[KEY_EXPERIMENTAL] = { "Experimental", ENTRY_IGNORED },
-};
+} entry_known[ENTRY_KEYS] = { ENTRY_KEY_LIST(ENTRY_KEY_ROW) };
 
+/* How one key was used, over all files. */
 struct entry_key_use {
-	size_t last_entry;
+	size_t last_entry; /* entry_count at its last use, to detect repeats */
 	size_t count;
 	struct place first; /* kept for unknown keys alone */
 };
@@ -170,12 +119,12 @@ void entry_keys_finish(struct entry_keys *keys)
 {
 	for (uint32_t id = ENTRY_KEYS; id < keys->use_count; id++) {
 		const struct entry_key_use *use = &keys->uses[id];
-		struct hint hint = { .unknown = atom_text(&keys->names, id) };
+		struct suggest hint = { .wanted = atom_text(&keys->names, id) };
 
 		for (size_t key = 0; key < ENTRY_KEYS; key++)
 			hint_offer(&hint, entry_known[key].name);
 		diag_warning(&use->first, "unknown key \"%s\" (%zu time%s)%s",
-			     hint.unknown, use->count,
+			     hint.wanted, use->count,
 			     use->count == 1 ? "" : "s", hint_text(&hint));
 	}
 	atoms_free(&keys->names);
@@ -215,22 +164,17 @@ static const char *entry_scan_number(const char **text,
 				     struct entry_number *number)
 {
 	const char *at = entry_skip_spaces(*text);
-	unsigned int base, digit;
+	const char *end = at;
+	int err = pmutab__number_read(&end, false, &number->value);
 
-	number->is_hex = at[0] == '0' && ascii_lower(at[1]) == 'x';
-	base = number->is_hex ? 16 : 10;
-	at += number->is_hex ? 2 : 0;
-	number->digits = at;
-	for (number->value = 0; (digit = ascii_hex(*at)) < base; at++) {
-		if (number->value >> 59 &&
-		    number->value > (UINT64_MAX - digit) / base)
-			return "does not fit in 64 bits";
-		number->value = number->value * base + digit;
-	}
-	number->digit_count = (int)(at - number->digits);
-	*text = entry_skip_spaces(at);
-	if (!number->digit_count || (**text && **text != ','))
+	if (err == PMUTAB_ERANGE)
+		return "does not fit in 64 bits";
+	*text = entry_skip_spaces(end);
+	if (err || (**text && **text != ','))
 		return "is not a number; write a whole one such as 60 or 0x3c";
+	number->is_hex = ascii_lower(at[1]) == 'x';
+	number->digits = number->is_hex ? at + 2 : at;
+	number->digit_count = (int)(end - number->digits);
 	return NULL;
 }
 

@@ -1,10 +1,19 @@
 // SPDX-License-Identifier: MIT
-/* The three kinds of JSON file: a table's entries, standard ones and groups. */
-#include "events.h"
+/*
+ * Reading one JSON file. There are three kinds:
+ *
+ *   in ARCH/          standard entries, for ArchStdEvent to name
+ *   in ARCH/MODEL/    the events and metrics of a table; or descriptions of
+ *                     metric groups, if the name ends in metricgroups.json
+ *
+ * An entry goes through rules.c to become a draft. A standard draft is kept for
+ * later entries to inherit from; any other becomes records.
+ */
+#include "read.h"
 
 #define STANDARDS_KEY_SIZE (2 * PMUTAB_NAME_MAX + 3)
 
-/* A name that is too long is cut to one that is still too long. */
+/* Truncation leaves an overlong name overlong, so it matches no valid one. */
 static size_t standards_key(char key[STANDARDS_KEY_SIZE], const char *arch,
 			    const char *name)
 {
@@ -45,7 +54,7 @@ static const struct draft *standards_find(const struct standards *standards,
 }
 
 static void standards_offer(const struct standards *standards, const char *arch,
-			    struct hint *hint)
+			    struct suggest *hint)
 {
 	size_t size = strlen(arch);
 
@@ -73,7 +82,8 @@ void standards_free(struct standards *standards)
 static void events_report_unknown(const struct events_file *file,
 				  const struct entry *entry)
 {
-	struct hint hint = { .unknown = entry_text(entry, KEY_ARCH_STD_EVENT) };
+	struct suggest hint = { .wanted =
+					entry_text(entry, KEY_ARCH_STD_EVENT) };
 
 	if (standards_find(file->standards, file->arch, ""))
 		return;
@@ -81,7 +91,7 @@ static void events_report_unknown(const struct events_file *file,
 		standards_offer(file->standards, file->arch, &hint);
 	entry_error(entry, KEY_ARCH_STD_EVENT,
 		    "%s has no standard event or metric \"%.255s\"%s",
-		    file->arch, hint.unknown, hint_text(&hint));
+		    file->arch, hint.wanted, hint_text(&hint));
 }
 
 /* Returns false for an entry that is neither an event nor a metric. */
@@ -112,7 +122,7 @@ static void events_add_standard(struct events_reader *reader,
 				const struct entry *entry,
 				const struct draft *draft)
 {
-	if (!gather_admit(&reader->gather, &entry->place))
+	if (!records_admit(&reader->records, &entry->place))
 		return;
 	for (int i = DRAFT_EVENT_NAME; i <= DRAFT_METRIC_NAME; i++)
 		if (draft->field[i])
@@ -131,8 +141,8 @@ static void events_add_records(struct events_reader *reader,
 
 	if (rules_record(&reader->rules, draft, PMUTAB_EVENT, &record)) {
 		record.field[PMUTAB_FIELD_TOPIC] = topic;
-		gather_add(&reader->gather, file->table, &record,
-			   &entry->place);
+		records_add(&reader->records, file->table, &record,
+			    &entry->place);
 	}
 	if (!rules_record(&reader->rules, draft, PMUTAB_METRIC, &record))
 		return;
@@ -140,7 +150,7 @@ static void events_add_records(struct events_reader *reader,
 		diag_error(&entry->place, "the metric \"%s\" has no MetricExpr",
 			   model_text(reader->rules.model,
 				      record.field[PMUTAB_FIELD_NAME]));
-	gather_add(&reader->gather, file->table, &record, &entry->place);
+	records_add(&reader->records, file->table, &record, &entry->place);
 }
 
 static void events_read_entries(struct events_reader *reader,
@@ -167,7 +177,7 @@ static void events_read_entries(struct events_reader *reader,
 			events_add_records(reader, file, &entry, &draft, topic);
 		else
 			events_add_standard(reader, file, &entry, &draft);
-		if (reader->gather.full)
+		if (reader->records.full)
 			json_stop(json);
 	}
 }
@@ -215,11 +225,11 @@ static void events_read_groups(struct events_reader *reader,
 				atom_add_text(strings, name.text);
 			record.field[PMUTAB_FIELD_DESC] =
 				atom_add_text(strings, desc.text);
-			gather_add(&reader->gather, file->table, &record,
-				   &place);
+			records_add(&reader->records, file->table, &record,
+				    &place);
 		}
 		json_skip(json, &desc);
-		if (reader->gather.full)
+		if (reader->records.full)
 			json_stop(json);
 	}
 	atoms_free(&seen);
@@ -228,7 +238,7 @@ static void events_read_groups(struct events_reader *reader,
 void events_start(struct events_reader *reader, struct model *model)
 {
 	*reader = (struct events_reader){ .rules.model = model,
-					  .gather.model = model };
+					  .records.model = model };
 }
 
 void events_read(struct events_reader *reader, const struct events_file *file)
@@ -256,6 +266,6 @@ void events_read(struct events_reader *reader, const struct events_file *file)
 void events_finish(struct events_reader *reader)
 {
 	entry_keys_finish(&reader->keys);
-	gather_free(&reader->gather);
+	records_free(&reader->records);
 	rules_free(&reader->rules);
 }

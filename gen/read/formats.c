@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* Read formats.csv, whose rows are: tables, PMUs, term, bits. */
-#include "formats.h"
-
+/*
+ * formats.csv says which bits of perf_event_attr each term of a PMU sets, for
+ * machines without sysfs. A row is: a pattern for tables, a pattern for PMUs, a
+ * term, and its bits. It becomes one PMUTAB_FORMAT record for each matching PMU
+ * that has events in a matching table. The first row for a term wins.
+ */
 #include "../../lib/encode/encode.h"
-#include "csv.h"
+#include "read.h"
 
 enum formats_column {
 	FORMATS_TABLES,
@@ -23,7 +26,7 @@ struct formats_file {
 	size_t row_count;
 };
 
-/* A pattern for a whole name, or behind '!' for every other name. */
+/* Match a whole name. A leading '!' inverts the pattern. */
 static int formats_match(const char *pattern, const char *name,
 			 size_t *error_at)
 {
@@ -31,7 +34,7 @@ static int formats_match(const char *pattern, const char *name,
 	char start[PMUTAB_CPUID_MAX + 1];
 	int result;
 
-	/* The matcher takes no longer text. */
+	/* The matcher refuses a text longer than a CPU id, so truncate. */
 	snprintf(start, sizeof(start), "%s", name);
 	result = pmutab_pattern_match(pattern + inverse, start, error_at);
 	if (result < 0 && error_at)
@@ -103,6 +106,7 @@ static bool formats_read_bits(const struct csv *csv, struct buf *value)
 		formats_print(&format, value);
 		return true;
 	}
+	/* Map the offset in the joined text back to a cell. */
 	for (at = diag.where.at; at > strlen(cell->text); cell++)
 		at -= strlen(cell->text) + 1;
 	source_error(csv->source, cell->at + at, "%s", diag.message);
@@ -169,7 +173,7 @@ static void formats_read_row(struct formats_file *file, const struct csv *csv)
 	buf_free(&value);
 }
 
-/* Whether this is the first time that @seen is shown these two ids. */
+/* Add the pair to @seen, and tell whether it was new. */
 static bool formats_is_new(struct atoms *seen, uint32_t pmu, uint32_t term)
 {
 	const uint32_t key[2] = { pmu, term };
@@ -207,7 +211,10 @@ static void formats_apply(const struct formats_file *file,
 	size_t i, j, pmu_count = 0;
 	uint32_t *pmus = NULL;
 
-	/* No term has the empty name, so that one marks the PMU itself. */
+	/*
+	 * List the PMUs that have events, and the terms that they have already.
+	 * Term 0, the empty string, marks a PMU as listed.
+	 */
 	for (i = 0; i < table->record_count; i++) {
 		const struct model_record *rec = &table->records[i];
 		uint32_t pmu = rec->field[PMUTAB_FIELD_PMU];

@@ -1,20 +1,22 @@
 // SPDX-License-Identifier: MIT
 /*
- * Print a formula in the one form that the image stores. The texts of the
- * waiting operands lie side by side at the end of the output, and each
- * operator joins the last of them in place.
+ * Constant folding and canonical printing of formulas, so that the stored text
+ * is the one in perf's own tables.
+ *
+ * The library's parser calls formula_take() with each operand and operator in
+ * postfix order. No tree is built: the texts of the operands on the stack lie
+ * side by side at the end of the output, and an operator joins the topmost of
+ * them in place, with brackets where precedence needs them.
  */
-#include <stdio.h>
+#include "read.h"
 
-#include "../../lib/metric/syntax.h"
-#include "formula.h"
-
+/* One entry of the stack. Its text runs to the next entry's @start. */
 struct formula_operand {
 	size_t start; /* of its text in the output */
-	enum syntax_rank rank;
+	enum syntax_rank rank; /* the precedence of its outermost operator */
 	bool is_constant;
 	bool is_slots; /* an event that "0 *" must not remove */
-	double value;
+	double value; /* if @is_constant */
 };
 
 struct formula_printer {
@@ -63,12 +65,17 @@ static unsigned long long formula_digits(double value, int *power)
 		*power = (int)strtol(at + 1, NULL, 10) - places;
 		if (places == 16 || formula_reads_back(digits, *power, value))
 			return digits;
-		/* A power of two has more room above it than below. */
+		/*
+		 * At a power of two the rounding interval is wider above than
+		 * below, so the next decimal up may round-trip where the
+		 * nearest does not.
+		 */
 		if (formula_reads_back(digits + 1, *power, value))
 			return digits + 1;
 	}
 }
 
+/* The shortest text that round-trips, in engineering notation if needed. */
 static void formula_print_number(struct buf *out, double value)
 {
 	int power, count, point, exponent = 0;
@@ -86,7 +93,7 @@ static void formula_print_number(struct buf *out, double value)
 		power++;
 	count = snprintf(text, sizeof(text), "%llu", digits);
 
-	/* @point digits come before the point; the exponent moves it by threes. */
+	/* @point digits precede the point. The exponent is a multiple of 3. */
 	point = count + power;
 	if (power > 0 || point <= -6) {
 		exponent = point - 1 - ((point - 1) % 3 + 3) % 3;
@@ -101,7 +108,7 @@ static void formula_print_number(struct buf *out, double value)
 		buf_printf(out, "e%d", exponent);
 }
 
-/* Make @operand, and all that follows it, into a constant. */
+/* Replace the output from @operand on by the constant @value. */
 static void formula_constant(struct buf *out, struct formula_operand *operand,
 			     double value)
 {
@@ -131,6 +138,7 @@ static bool formula_names_slots(const struct syntax_item *item)
 	return false;
 }
 
+/* Print a number, a name or a call on a name, with "=" and "," escaped. */
 static void formula_leaf(struct buf *out, struct formula_operand *operand,
 			 const struct syntax_item *item)
 {
@@ -168,7 +176,7 @@ static bool formula_is(const struct formula_operand *operand, double value)
 	return operand->is_constant && operand->value == value;
 }
 
-/* Do without the operator, if its operands at @left allow. */
+/* Fold constants and x + 0, x * 1 and 0 * x. Returns whether @op is gone. */
 static bool formula_fold(struct buf *out, struct formula_operand *left,
 			 enum syntax_op op)
 {
@@ -215,7 +223,10 @@ static void formula_bracket(struct buf *out,
 	formula_insert(out, operand->start, "(");
 }
 
-/* Join the operands at @first, from the right so that their starts hold. */
+/*
+ * Print @op on the operands at @first. Insert from the right, so that the
+ * offsets to the left stay valid.
+ */
 static void formula_join(struct buf *out, struct formula_operand *first,
 			 enum syntax_op op)
 {
@@ -263,33 +274,20 @@ static int formula_take(void *ctx, const struct syntax_item *item)
 	return 0;
 }
 
-static bool formula_parse(const char *text, struct formula_printer *printer,
-			  struct formula_fault *fault)
+bool formula_check(const char *text, struct syntax_fault *fault)
 {
-	struct syntax_fault found;
-
-	if (!pmutab__syntax_parse(text, printer ? formula_take : NULL, printer,
-				  &found))
-		return true;
-	fault->at = found.at;
-	fault->cause = found.cause;
-	return false;
-}
-
-bool formula_check(const char *text, struct formula_fault *fault)
-{
-	return formula_parse(text, NULL, fault);
+	return !pmutab__syntax_parse(text, NULL, NULL, fault);
 }
 
 bool formula_rewrite(const char *text, struct buf *out,
-		     struct formula_fault *fault)
+		     struct syntax_fault *fault)
 {
 	struct formula_printer printer;
 	size_t start = out->size;
 
 	printer.out = out;
 	printer.count = 0;
-	if (formula_parse(text, &printer, fault)) {
+	if (!pmutab__syntax_parse(text, formula_take, &printer, fault)) {
 		const char *printed = buf_text(out) + start;
 
 		/* The spaces and brackets that were added may pass a limit. */

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* An image as input, in place of a tree. */
-#include "import.h"
-#include "mapfile.h"
+#include "read.h"
 
-/* Report @err, unless it is none. Returns whether reading may go on. */
+/* Report the first error only. Returns whether reading may go on. */
 static bool import_check(struct import *import, int err)
 {
 	if (err < 0 && !import->failed) {
@@ -14,7 +13,7 @@ static bool import_check(struct import *import, int err)
 	return !import->failed;
 }
 
-/* A checksum can be forged, so all that the model promises is checked. */
+/* A valid checksum proves nothing, so check each invariant of model.h. */
 static bool import_require(struct import *import, bool holds)
 {
 	return import_check(import, holds ? 0 : PMUTAB_ECORRUPT);
@@ -34,8 +33,8 @@ bool import_open(struct import *import, const char *path)
 	*import = (struct import){ .failed = true };
 	if (!source_read_raw(&import->file, path))
 		return false;
-	err = opened_open(&import->image, import->file.text, import->file.size,
-			  OPENED_SHARED);
+	err = view_open(&import->image, import->file.text, import->file.size,
+			VIEW_SHARED);
 	if (err == PMUTAB_EVERSION) {
 		diag_error(
 			PLACE_OF(path),
@@ -55,7 +54,7 @@ bool import_open(struct import *import, const char *path)
 
 void import_close(struct import *import)
 {
-	opened_close(&import->image);
+	view_close(&import->image);
 	source_free(&import->file);
 }
 
@@ -85,7 +84,7 @@ static bool import_record(struct import *import, struct model *model,
 
 	record->kind = rec->kind;
 	for (unsigned int field = 0; field < MODEL_FIELDS; field++) {
-		int size = opened_field(&import->image, rec, field);
+		int size = view_field(&import->image, rec, field);
 		bool is_name = field == PMUTAB_FIELD_NAME ||
 			       (field == PMUTAB_FIELD_PMU &&
 				(size || rec->kind != PMUTAB_GROUP));
@@ -101,7 +100,7 @@ static bool import_record(struct import *import, struct model *model,
 	return true;
 }
 
-/* The pair of ids that tells a format from the others of its table. */
+/* PMU and name: the key of a record among those of its table and kind. */
 static uint64_t import_key(const struct model_record *record)
 {
 	return (uint64_t)record->field[PMUTAB_FIELD_PMU] << 32 |
@@ -111,7 +110,7 @@ static uint64_t import_key(const struct model_record *record)
 /* Add the records of one kind, but for those whose keys are in @taken. */
 static void import_kind(struct import *import, const struct pmutab_table *table,
 			enum pmutab_kind kind, const struct atoms *taken,
-			struct gather *gather)
+			struct records *records)
 {
 	struct model_record record;
 	struct pmutab_record rec;
@@ -119,23 +118,23 @@ static void import_kind(struct import *import, const struct pmutab_table *table,
 	uint64_t key;
 
 	pmutab_for_each(&it, &rec, table, kind, NULL) {
-		if (gather->full ||
-		    !import_record(import, gather->model, &rec, &record))
+		if (records->full ||
+		    !import_record(import, records->model, &rec, &record))
 			return;
 		key = import_key(&record);
 		if (!taken || atom_find(taken, &key, sizeof(key)) == ATOM_NONE)
-			gather_add(gather, table->name, &record,
-				   PLACE_OF(import->file.path));
+			records_add(records, table->name, &record,
+				    PLACE_OF(import->file.path));
 	}
 	import_check(import, it.error);
 }
 
 void import_records(struct import *import, const struct pmutab_table *table,
-		    struct gather *gather)
+		    struct records *records)
 {
-	import_kind(import, table, PMUTAB_EVENT, NULL, gather);
-	import_kind(import, table, PMUTAB_METRIC, NULL, gather);
-	import_kind(import, table, PMUTAB_GROUP, NULL, gather);
+	import_kind(import, table, PMUTAB_EVENT, NULL, records);
+	import_kind(import, table, PMUTAB_METRIC, NULL, records);
+	import_kind(import, table, PMUTAB_GROUP, NULL, records);
 }
 
 void import_mappings(struct import *import, struct model *model)
@@ -156,7 +155,10 @@ void import_mappings(struct import *import, struct model *model)
 				    pmutab_cpuid_match(from.rule, from.pattern,
 						       "") >= 0))
 			return;
-		/* That row is made anew for the tables that result. */
+		/*
+		 * mapfile_finish() adds this row again, for the new set of
+		 * tables.
+		 */
 		if (!strcmp(from.arch, MAPFILE_TEST_ARCH))
 			continue;
 		row.arch = atom_add_text(strings, from.arch);
@@ -169,13 +171,13 @@ void import_mappings(struct import *import, struct model *model)
 	}
 }
 
-void import_formats(struct import *import, struct gather *gather)
+void import_formats(struct import *import, struct records *records)
 {
 	struct pmutab_table table;
 
 	for (unsigned int i = 0; import_table_at(import, i, &table); i++) {
 		const struct model_table *own =
-			gather_table(gather, table.name);
+			records_table(records, table.name);
 		struct atoms taken = { 0 };
 
 		if (!own)
@@ -186,7 +188,7 @@ void import_formats(struct import *import, struct gather *gather)
 			if (own->records[j].kind == PMUTAB_FORMAT)
 				atom_add(&taken, &key, sizeof(key));
 		}
-		import_kind(import, &table, PMUTAB_FORMAT, &taken, gather);
+		import_kind(import, &table, PMUTAB_FORMAT, &taken, records);
 		atoms_free(&taken);
 	}
 }

@@ -1,6 +1,14 @@
 // SPDX-License-Identifier: MIT
-/* A JSON reader that hands out one value at a time and builds no tree. */
-#include "json.h"
+/*
+ * A pull parser for JSON: the caller asks for one value at a time, and no tree
+ * is built. Strings are decoded into one arena, which json_forget() resets
+ * after each entry.
+ *
+ * A comment or a trailing comma is reported, and parsing goes on to find more
+ * faults. Any other syntax error stops the file: every later call then returns
+ * false, so callers need no error paths.
+ */
+#include "read.h"
 
 static size_t json_tell(const struct json *json, const char *at)
 {
@@ -43,7 +51,7 @@ static bool json_expected(struct json *json, const char *what)
 	return false;
 }
 
-/* It is plain where a comment ends, so reading goes on to find more faults. */
+/* Report the comment at @at, and return its end. */
 static const char *json_pass_comment(struct json *json, const char *at)
 {
 	source_error(json->source, json_tell(json, at),
@@ -132,7 +140,7 @@ static const char *json_unescape(const char **at, char **out)
 	return NULL;
 }
 
-/* Whether any of eight bytes is a quote, a backslash or below a space. */
+/* SWAR: whether any of eight bytes is a quote, a backslash or below a space. */
 static bool json_word_is_special(uint64_t word)
 {
 	const uint64_t ones = 0x0101010101010101;
@@ -206,7 +214,7 @@ size_t json_number_length(const char *text)
 	return at ? (size_t)(at - text) : 0;
 }
 
-/* A bare 0x3c is no JSON, but what it means is beyond doubt. */
+/* An unquoted 0x3c is not JSON, but is unambiguous, so it is accepted. */
 static size_t json_hex_length(const char *text)
 {
 	size_t digits;
@@ -318,7 +326,7 @@ bool json_start(struct json *json, struct source *source,
 		struct json_value *value)
 {
 	*json = (struct json){ .source = source, .at = source->text };
-	/* No text is longer than its source, and a byte parts any two. */
+	/* Decoding never grows a text, and a separator pays for its NUL. */
 	json->texts = xrealloc(NULL, source->size + 1, 1);
 	json_forget(json);
 	return json_read_value(json, value);

@@ -1,27 +1,32 @@
 // SPDX-License-Identifier: MIT
-/* The first half of the pipeline: from trees and images to one model. */
+/*
+ * From trees and images to one model. Each pass goes over all inputs:
+ *
+ *   1. list their folders or tables, which any mapfile may name;
+ *   2. read the standard entries, which tables inherit from;
+ *   3. read the tables, the weakest input first, so that later ones replace;
+ *   4. read the mapfiles, the strongest first, as rows are tried in order;
+ *   5. read the formats, the strongest first, as the first for a term stays.
+ *
+ * Faults are reported and reading goes on, so that one run shows them all.
+ */
 #include "../posix.h"
 
-#include "events.h"
-#include "formats.h"
-#include "import.h"
-#include "load.h"
-#include "mapfile.h"
-#include "walk.h"
+#include "read.h"
 
-/* A tree or an image. The half that it is not stays empty. */
+/* A tree (@tree, @standards) or an image (@import). The rest stays zeroed. */
 struct load_input {
 	const char *path;
 	bool is_base;
 	bool is_image;
-	struct walk walk;
+	struct tree tree;
 	struct standards standards;
 	struct import import;
 };
 
 struct loader {
 	struct model *model;
-	struct choice *choice;
+	struct selection *selection;
 	struct events_reader reader;
 	struct atoms folders; /* of all inputs, named as tables are */
 	struct load_input *inputs; /* the weakest first, which is the base */
@@ -32,7 +37,7 @@ struct loader {
 	"expected ARCH/MODEL/*.json, as in the kernel's tools/perf/pmu-events/arch"
 
 /* The path of the file of this name in a folder, or NULL. */
-static const char *load_find_file(const struct walk_folder *folder,
+static const char *load_find_file(const struct tree_folder *folder,
 				  const char *name)
 {
 	for (size_t i = 0; i < folder->file_count; i++)
@@ -41,16 +46,17 @@ static const char *load_find_file(const struct walk_folder *folder,
 	return NULL;
 }
 
-static const char *load_arch_file(const struct walk_folder *folder,
+static const char *load_arch_file(const struct tree_folder *folder,
 				  const char *name)
 {
 	return folder->is_arch ? load_find_file(folder, name) : NULL;
 }
 
-static bool load_is_empty(const struct walk *walk)
+/* Whether no table has a JSON file, and no architecture a CSV file. */
+static bool load_is_empty(const struct tree *tree)
 {
-	for (size_t i = 0; i < walk->folder_count; i++) {
-		const struct walk_folder *folder = &walk->folders[i];
+	for (size_t i = 0; i < tree->folder_count; i++) {
+		const struct tree_folder *folder = &tree->folders[i];
 
 		for (size_t j = 0; j < folder->file_count; j++)
 			if (folder->files[j].is_json != folder->is_arch)
@@ -60,15 +66,15 @@ static bool load_is_empty(const struct walk *walk)
 }
 
 /* The path of a mapfile in the wrong folder, if none is in a right one. */
-static const char *load_stray_mapfile(const struct walk *walk)
+static const char *load_stray_mapfile(const struct tree *tree)
 {
-	const char *stray = walk->root_mapfile;
+	const char *stray = tree->root_mapfile;
 
-	for (size_t i = 0; i < walk->folder_count; i++) {
-		if (load_arch_file(&walk->folders[i], WALK_MAPFILE))
+	for (size_t i = 0; i < tree->folder_count; i++) {
+		if (load_arch_file(&tree->folders[i], TREE_MAPFILE))
 			return NULL;
 		if (!stray)
-			stray = load_find_file(&walk->folders[i], WALK_MAPFILE);
+			stray = load_find_file(&tree->folders[i], TREE_MAPFILE);
 	}
 	return stray;
 }
@@ -79,21 +85,21 @@ static const char *load_stray_mapfile(const struct walk *walk)
  */
 static void load_check_level(struct load_input *input)
 {
-	const char *stray = load_stray_mapfile(&input->walk);
+	const char *stray = load_stray_mapfile(&input->tree);
 
-	if (input->walk.partial)
+	if (input->tree.partial)
 		return;
-	if (load_is_empty(&input->walk))
+	if (load_is_empty(&input->tree))
 		diag_error(PLACE_OF(input->path),
 			   "no tables here; " LOAD_LAYOUT);
 	else if (stray)
 		diag_error(PLACE_OF(input->path),
-			   "%s is not at ARCH/" WALK_MAPFILE
+			   "%s is not at ARCH/" TREE_MAPFILE
 			   " in this folder; " LOAD_LAYOUT,
 			   stray);
 	else
 		return;
-	walk_free(&input->walk);
+	tree_free(&input->tree);
 }
 
 /* Learn which tables an input has. */
@@ -110,14 +116,14 @@ static void load_open(struct loader *loader, struct load_input *input)
 			atom_add_text(&loader->folders, table.name);
 		return;
 	}
-	walk_tree(&input->walk, input->path, loader->choice);
+	tree_scan(&input->tree, input->path, loader->selection);
 	load_check_level(input);
-	for (size_t i = 0; i < input->walk.folder_count; i++)
-		atom_add_text(&loader->folders, input->walk.folders[i].name);
+	for (size_t i = 0; i < input->tree.folder_count; i++)
+		atom_add_text(&loader->folders, input->tree.folders[i].name);
 }
 
 static void load_folder(struct loader *loader, struct load_input *input,
-			const struct walk_folder *folder)
+			const struct tree_folder *folder)
 {
 	struct source source;
 	struct events_file file = {
@@ -128,7 +134,7 @@ static void load_folder(struct loader *loader, struct load_input *input,
 	};
 
 	for (size_t i = 0; i < folder->file_count; i++) {
-		if (!folder->files[i].is_json || loader->reader.gather.full)
+		if (!folder->files[i].is_json || loader->reader.records.full)
 			continue;
 		file.name = folder->files[i].name;
 		if (source_read(&source, folder->files[i].path))
@@ -143,26 +149,27 @@ static void load_standards(struct loader *loader, struct load_input *input)
 {
 	if (input != loader->inputs)
 		input->standards.next = &input[-1].standards;
-	for (size_t i = 0; i < input->walk.folder_count; i++)
-		if (input->walk.folders[i].is_arch)
-			load_folder(loader, input, &input->walk.folders[i]);
+	for (size_t i = 0; i < input->tree.folder_count; i++)
+		if (input->tree.folders[i].is_arch)
+			load_folder(loader, input, &input->tree.folders[i]);
 }
 
 static bool load_wants(struct loader *loader, const struct load_input *input,
 		       const char *table)
 {
-	return choice_has_table(loader->choice, table) &&
-	       !(input->is_base && gather_table(&loader->reader.gather, table));
+	return selection_has_table(loader->selection, table) &&
+	       !(input->is_base &&
+		 records_table(&loader->reader.records, table));
 }
 
 static void load_tables(struct loader *loader, struct load_input *input)
 {
-	struct gather *gather = &loader->reader.gather;
+	struct records *records = &loader->reader.records;
 	struct pmutab_table table;
 
-	gather_next_input(gather);
-	for (size_t i = 0; i < input->walk.folder_count; i++) {
-		const struct walk_folder *folder = &input->walk.folders[i];
+	records_next_input(records);
+	for (size_t i = 0; i < input->tree.folder_count; i++) {
+		const struct tree_folder *folder = &input->tree.folders[i];
 
 		if (!folder->is_arch && load_wants(loader, input, folder->name))
 			load_folder(loader, input, folder);
@@ -170,16 +177,16 @@ static void load_tables(struct loader *loader, struct load_input *input)
 	for (unsigned int i = 0;
 	     input->is_image && import_table_at(&input->import, i, &table); i++)
 		if (load_wants(loader, input, table.name))
-			import_records(&input->import, &table, gather);
+			import_records(&input->import, &table, records);
 }
 
 static void load_mappings(struct loader *loader, struct load_input *input)
 {
 	if (input->is_image)
 		import_mappings(&input->import, loader->model);
-	for (size_t i = 0; i < input->walk.folder_count; i++) {
-		const struct walk_folder *folder = &input->walk.folders[i];
-		const char *path = load_arch_file(folder, WALK_MAPFILE);
+	for (size_t i = 0; i < input->tree.folder_count; i++) {
+		const struct tree_folder *folder = &input->tree.folders[i];
+		const char *path = load_arch_file(folder, TREE_MAPFILE);
 		struct source source;
 
 		if (!path || !source_read(&source, path))
@@ -193,10 +200,10 @@ static void load_mappings(struct loader *loader, struct load_input *input)
 static void load_formats(struct loader *loader, struct load_input *input)
 {
 	if (input->is_image)
-		import_formats(&input->import, &loader->reader.gather);
-	for (size_t i = 0; i < input->walk.folder_count; i++) {
+		import_formats(&input->import, &loader->reader.records);
+	for (size_t i = 0; i < input->tree.folder_count; i++) {
 		const char *path =
-			load_arch_file(&input->walk.folders[i], "formats.csv");
+			load_arch_file(&input->tree.folders[i], "formats.csv");
 
 		if (path)
 			formats_add(loader->model, path);
@@ -215,12 +222,12 @@ static void load_all(struct loader *loader)
 	/* The base comes last, when it is known what the others lack. */
 	for (size_t i = 0; i < count; i++)
 		load_tables(loader, &inputs[(i + inputs->is_base) % count]);
-	if (!loader->reader.gather.full)
-		choice_check(loader->choice);
+	if (!loader->reader.records.full)
+		selection_check(loader->selection);
 
 	for (size_t i = count; i--;)
 		load_mappings(loader, &inputs[i]);
-	mapfile_finish(&loader->reader.gather);
+	mapfile_finish(&loader->reader.records);
 	for (size_t i = count; i--;)
 		load_formats(loader, &inputs[i]);
 }
@@ -228,7 +235,8 @@ static void load_all(struct loader *loader)
 void load_model(struct model *model, struct load_options *options,
 		bool *no_text)
 {
-	struct loader loader = { .model = model, .choice = &options->choice };
+	struct loader loader = { .model = model,
+				 .selection = &options->selection };
 	bool has_text = false;
 
 	if (options->base)
@@ -249,7 +257,7 @@ void load_model(struct model *model, struct load_options *options,
 		has_text |= !input->is_image || import_has_text(&input->import);
 		import_close(&input->import);
 		standards_free(&input->standards);
-		walk_free(&input->walk);
+		tree_free(&input->tree);
 	}
 	*no_text |= !has_text;
 	atoms_free(&loader.folders);

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Mapfiles: which CPU id selects which table. */
-#include "csv.h"
-#include "mapfile.h"
-#include "rules.h"
+#include "read.h"
 
 enum mapfile_column {
 	MAPFILE_PATTERN,
@@ -101,7 +99,7 @@ static uint32_t mapfile_pattern(struct model *model, struct csv *csv,
 	size_t ascii = 0;
 	uint32_t id;
 
-	/* A no-break space, or the BOM of a file that was appended. */
+	/* Catch a no-break space, or the BOM of a concatenated file. */
 	while (cell->text[ascii] && !(cell->text[ascii] & 0x80))
 		ascii++;
 	if (cell->text[ascii])
@@ -131,13 +129,13 @@ static uint32_t mapfile_table(struct model *model, struct csv *csv,
 	if (atom_find(folders, name.data, name.size) != ATOM_NONE) {
 		id = atom_add(&model->strings, name.data, name.size);
 	} else {
-		struct hint hint = { .unknown = buf_text(&name) };
+		struct suggest hint = { .wanted = buf_text(&name) };
 
 		if (diag_has_room(false))
 			hint_offer_all(&hint, folders);
 		source_warning(csv->source, cell->at,
 			       "the folder \"%.255s\" does not exist%s",
-			       hint.unknown, hint_text(&hint));
+			       hint.wanted, hint_text(&hint));
 	}
 	buf_free(&name);
 	return id;
@@ -200,12 +198,12 @@ static uint32_t mapfile_test_table(const struct model *model)
 	return best;
 }
 
-/* Append those of @rows that are of one sort, have a table and are new. */
-static void mapfile_keep(const struct gather *gather,
+/* Append the ordinary or the fallback @rows that have a table, once each. */
+static void mapfile_keep(const struct records *records,
 			 const struct model_mapping *rows, size_t count,
 			 bool fallback)
 {
-	struct model *model = gather->model;
+	struct model *model = records->model;
 	struct atoms seen = { 0 };
 
 	for (const struct model_mapping *row = rows; row < rows + count;
@@ -215,7 +213,7 @@ static void mapfile_keep(const struct gather *gather,
 		size_t known = seen.count;
 
 		if (row->fallback == fallback &&
-		    gather_table(gather, model_text(model, row->table)) &&
+		    records_table(records, model_text(model, row->table)) &&
 		    atom_add(&seen, key, sizeof(key)) == known)
 			*ARRAY_PUSH(model->mappings, model->mapping_count) =
 				*row;
@@ -223,9 +221,9 @@ static void mapfile_keep(const struct gather *gather,
 	atoms_free(&seen);
 }
 
-void mapfile_finish(const struct gather *gather)
+void mapfile_finish(const struct records *records)
 {
-	struct model *model = gather->model;
+	struct model *model = records->model;
 	struct model_mapping *rows = model->mappings, *row;
 	size_t count = model->mapping_count;
 
@@ -236,16 +234,19 @@ void mapfile_finish(const struct gather *gather)
 
 	model->mappings = NULL;
 	model->mapping_count = 0;
-	mapfile_keep(gather, rows, count, false);
-	mapfile_keep(gather, rows, count, true);
+	mapfile_keep(records, rows, count, false);
+	mapfile_keep(records, rows, count, true);
 	free(rows);
 
-	/* From the end, so that any ordinary row has the last word. */
+	/*
+	 * Only a table that no ordinary row selects is a fallback. Ordinary
+	 * rows come first, so go backwards.
+	 */
 	for (size_t i = model->mapping_count; i--;) {
 		struct model_table *table;
 
 		row = &model->mappings[i];
-		table = gather_table(gather, model_text(model, row->table));
+		table = records_table(records, model_text(model, row->table));
 		if (row->fallback)
 			table->flags |= PMUTAB_TABLE_FALLBACK;
 		else

@@ -1,10 +1,16 @@
 // SPDX-License-Identifier: MIT
-/* perf's rules for turning an entry into the fields of its records. */
-#include "formula.h"
-#include "rules.h"
-#include "terms.h"
+/*
+ * perf's rules for turning a JSON entry into records, in two steps.
+ *
+ * rules_apply() makes a draft: it converts each key to a field, then fills the
+ * empty fields from the standard entry that ArchStdEvent names. rules_record()
+ * takes the fields of an event, or of a metric, out of a draft. The results
+ * must equal those of perf's jevents.py, quirks included; docs/generator.md
+ * lists the exceptions.
+ */
+#include "read.h"
 
-/* A list of these ends with one that is zeroed. */
+/* A JSON spelling and what is stored for it. A zeroed one ends a list. */
 struct rules_word {
 	const char *written;
 	const char *stored;
@@ -93,7 +99,10 @@ static void rules_add_lower(struct buf *out, const char *text)
 		out->data[at] = (uint8_t)ascii_lower(out->data[at]);
 }
 
-/* Each function of this form appends what @key, which is not empty, gives. */
+/*
+ * The writers of rules_fields[]. Each appends the field for @key, whose value
+ * is not empty.
+ */
 static void rules_as_written(const struct entry *entry, enum entry_key key,
 			     struct buf *out)
 {
@@ -147,32 +156,37 @@ static void rules_real(const struct entry *entry, enum entry_key key,
 	buf_add(out, start, size);
 }
 
-static void rules_choice(const struct entry *entry, enum entry_key key,
-			 const struct rules_word *words, struct buf *out)
+static void rules_enum(const struct entry *entry, enum entry_key key,
+		       const struct rules_word *words, struct buf *out)
 {
-	struct hint hint = { .unknown = entry_text(entry, key) };
-	const char *stored = rules_look_up(words, hint.unknown);
+	struct suggest hint = { .wanted = entry_text(entry, key) };
+	const char *stored = rules_look_up(words, hint.wanted);
+	struct buf all = { 0 };
 
 	if (stored) {
 		buf_add_text(out, stored);
 		return;
 	}
-	for (; words->written && diag_has_room(true); words++)
+	for (; words->written; words++) {
 		hint_offer(&hint, words->written);
-	entry_error(entry, key, "unknown value \"%.64s\"%s", hint.unknown,
-		    hint_text(&hint));
+		buf_printf(&all, all.size ? ", %s" : "; expected one of %s",
+			   words->written);
+	}
+	entry_error(entry, key, "unknown value \"%.64s\"%s", hint.wanted,
+		    hint.count ? hint_text(&hint) : buf_text(&all));
+	buf_free(&all);
 }
 
 static void rules_aggr_mode(const struct entry *entry, enum entry_key key,
 			    struct buf *out)
 {
-	rules_choice(entry, key, rules_aggr_modes, out);
+	rules_enum(entry, key, rules_aggr_modes, out);
 }
 
 static void rules_grouping(const struct entry *entry, enum entry_key key,
 			   struct buf *out)
 {
-	rules_choice(entry, key, rules_groupings, out);
+	rules_enum(entry, key, rules_groupings, out);
 }
 
 const char *rules_pattern_fault(int err)
@@ -208,7 +222,7 @@ static void rules_pattern(const struct entry *entry, enum entry_key key,
 static void rules_formula(const struct entry *entry, enum entry_key key,
 			  struct buf *out)
 {
-	struct formula_fault fault;
+	struct syntax_fault fault;
 
 	if (formula_rewrite(entry_text(entry, key), out, &fault))
 		return;
@@ -219,7 +233,7 @@ static void rules_formula(const struct entry *entry, enum entry_key key,
 static void rules_threshold(const struct entry *entry, enum entry_key key,
 			    struct buf *out)
 {
-	struct formula_fault fault;
+	struct syntax_fault fault;
 
 	if (!formula_check(entry_text(entry, key), &fault))
 		entry_error_within(entry, key, fault.at, fault.cause);
@@ -246,6 +260,7 @@ static bool rules_is_set(const struct entry *entry, enum entry_key key)
 		*entry_text(entry, key) != '0');
 }
 
+/* The remarks that perf appends to both descriptions. */
 static void rules_add_notes(const struct entry *entry, struct buf *out)
 {
 	const char *brief = entry_text(entry, KEY_BRIEF_DESCRIPTION);
@@ -294,7 +309,7 @@ static const struct {
 	{ KEY_DEFAULT_SHOW_EVENTS, PMUTAB_FIELD_DEFAULT_SHOW, rules_flag },
 };
 
-/* Move the text that was written into the model, and give its id. */
+/* Intern @rules->text in the model, empty it, and return the id. */
 static uint32_t rules_keep(struct rules *rules, const struct entry *entry,
 			   const char *what)
 {
@@ -387,7 +402,10 @@ bool rules_record(struct rules *rules, const struct draft *draft,
 		return false;
 	*record = (struct model_record){ .kind = kind };
 	for (size_t i = 0; i < MODEL_FIELDS; i++) {
-		/* Only now may a 0 go: it overrides a standard event's 1. */
+		/*
+		 * A flag of 0 is stored as empty. The draft had to keep it, to
+		 * override the 1 of a standard entry.
+		 */
 		if (RULES_FLAG_FIELDS >> i & 1 &&
 		    *atom_text(strings, from[i]) == '0')
 			continue;

@@ -2,9 +2,7 @@
 /* Input files: reading them, checking that they are UTF-8, places in them. */
 #include "../posix.h"
 
-#include "source.h"
-
-#define SOURCE_BOM "\xef\xbb\xbf"
+#include "read.h"
 
 struct place source_place(struct source *source, size_t at)
 {
@@ -57,7 +55,10 @@ void source_warning(struct source *source, size_t at, const char *format, ...)
 	va_end(args);
 }
 
-/* What iconv calls the encoding, if it is a wide one. Text starts in ASCII. */
+/*
+ * iconv's name for UTF-16 or UTF-32, found by a BOM or by the zero bytes of
+ * ASCII characters; or NULL.
+ */
 static const char *source_wide_encoding(const uint8_t *at, size_t size)
 {
 	if (size < 2)
@@ -80,9 +81,9 @@ static bool source_check(struct source *source)
 	const char *wide;
 	size_t good;
 
-	if (!strncmp(source->text, SOURCE_BOM, strlen(SOURCE_BOM))) {
-		source->size -= strlen(SOURCE_BOM);
-		memmove(source->text, source->text + strlen(SOURCE_BOM),
+	if (!strncmp(source->text, UTF8_BOM, strlen(UTF8_BOM))) {
+		source->size -= strlen(UTF8_BOM);
+		memmove(source->text, source->text + strlen(UTF8_BOM),
 			source->size + 1);
 	}
 	source->newline = strchr(source->text, '\n') ? '\n' : '\r';

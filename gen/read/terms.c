@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* perf's rules for an event's encoding, such as "event=0xc0,umask=1". */
-#include "terms.h"
+#include "read.h"
 
 struct terms_rule {
 	enum entry_key key;
@@ -57,20 +57,16 @@ static const struct {
 	{ "cpu_clk_unhalted.ref", "event=0x0,umask=0x03,period=2000003" },
 };
 
+/* As in perf's tables, a single digit never gets "0x". */
 static void terms_add(struct buf *out, const char *term, uint64_t value,
 		      bool is_hex)
 {
-	char digits[20], *end = digits + sizeof(digits), *at = end;
+	char digits[TEXT_NUMBER_SIZE];
 
 	buf_add_text(out, term);
-	is_hex = is_hex && value >= 10;
-	if (is_hex)
-		buf_add_text(out, "0x");
-	do {
-		*--at = "0123456789abcdef"[is_hex ? value % 16 : value % 10];
-		value = is_hex ? value / 16 : value / 10;
-	} while (value);
-	buf_add(out, at, (size_t)(end - at));
+	buf_add_text(out, is_hex && value >= 10
+				  ? pmutab__hex(digits, value)
+				  : pmutab__decimal(digits, value));
 }
 
 static void terms_add_leading(const struct entry *entry, struct buf *out)

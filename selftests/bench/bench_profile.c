@@ -3,7 +3,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include <unistd.h>
 
-#include "../../gen/image/build.h"
+#include "../../gen/gen.h"
 #include "blocks.h"
 #include "plot.h"
 

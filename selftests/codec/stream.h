@@ -3,7 +3,7 @@
 #ifndef STREAM_H
 #define STREAM_H
 
-#include "../../gen/codec/compress.h"
+#include "../../gen/codec/codec.h"
 #include "../harness.h"
 
 #define STREAM_BLOCKS 10

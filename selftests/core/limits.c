@@ -19,7 +19,7 @@ static void check_and_free(struct model *model, uint32_t block_size)
 		if (EXPECT_TRUE(build_image(model, &options, &image)))
 			oracle_check_image(&image, model, false);
 		else
-			test_log("%s", sample_reports.message);
+			test_log("%s", sample_messages());
 		if (block_size)
 			EXPECT_LE(pmutab_image_query(image.data, image.size,
 						     PMUTAB_IMAGE_LEAST_BUFFER),

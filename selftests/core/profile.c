@@ -16,7 +16,7 @@ static bool build_with(const struct model *model, const char *trace,
 	struct build_options options = sample_options(
 		PMUTAB_WITH_LZ4 ? PMUTAB_CODEC_LZ4 : PMUTAB_CODEC_NONE,
 		BLOCK_SIZE);
-	struct build_profile profile = { "trace", trace };
+	struct profile_text profile = { "trace", trace };
 
 	options.profiles = &profile;
 	options.profile_count = trace != NULL;
@@ -152,19 +152,19 @@ TEST(a_lost_name_is_a_warning_and_a_bad_line_an_error)
 
 	sample_random(&model, 8, 10);
 	EXPECT_TRUE(build_with(&model, "# hot\r\n*\rno_such_name\n", &image));
-	EXPECT_EQ(1, sample_reports.warnings);
-	EXPECT_EQ(3, sample_reports.line);
-	EXPECT_CONTAINS(sample_reports.message, "no_such_name");
+	EXPECT_STREQ(
+		"trace:3: warning: the tables have no such record: no_such_name\n",
+		sample_messages());
 	buf_free(&image);
 
 	EXPECT_TRUE(build_with(&model, "# hot\n", &image));
-	EXPECT_EQ(1, sample_reports.warnings);
-	EXPECT_CONTAINS(sample_reports.message, "names no record");
+	EXPECT_STREQ("trace: warning: the profile names no record\n",
+		     sample_messages());
 	buf_free(&image);
 
 	EXPECT_FALSE(build_with(&model, "\ncounter\t*\t*\ta\n", &image));
-	EXPECT_EQ(1, sample_reports.errors);
-	EXPECT_EQ(2, sample_reports.line);
+	EXPECT_EQ(1, diag_error_count());
+	EXPECT_CONTAINS(sample_messages(), "trace:2: expected NAME");
 	buf_free(&image);
 	model_free(&model);
 }

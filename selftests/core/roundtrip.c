@@ -15,7 +15,7 @@ static void round_trip(const struct model *model, uint64_t seed,
 		       struct build_options options)
 {
 	struct buf image = { 0 }, trace = { 0 };
-	struct build_profile profile = { "trace", NULL };
+	struct profile_text profile = { "trace", NULL };
 
 	if (EXPECT_TRUE(build_image(model, &options, &image))) {
 		oracle_check_image(&image, model, options.no_text);
@@ -31,9 +31,9 @@ static void round_trip(const struct model *model, uint64_t seed,
 	if (!test_failed() && EXPECT_TRUE(build_image(model, &options, &image)))
 		oracle_check_image(&image, model, options.no_text);
 	/* The one thing to warn of is a trace that came out empty. */
-	if (!EXPECT_EQ(0, sample_reports.errors) ||
-	    !EXPECT_EQ(trace.size == 0, sample_reports.warnings))
-		test_log("%s", sample_reports.message);
+	if (!EXPECT_EQ(0, diag_error_count()) ||
+	    !EXPECT_EQ(trace.size == 0, *sample_messages() != '\0'))
+		test_log("%s", sample_messages());
 	buf_free(&image);
 	buf_free(&trace);
 }

@@ -7,7 +7,7 @@
 
 #define PICK(state, choices) (choices)[test_random(state) % ARRAY_SIZE(choices)]
 
-struct sample_reports sample_reports;
+static FILE *message_file;
 
 struct model_table *sample_table(struct model *model, const char *name)
 {
@@ -255,27 +255,33 @@ void sample_random(struct model *model, uint64_t seed, unsigned int count)
 		random_record(model, &seed);
 }
 
-static void keep_report(bool is_error, const char *path, unsigned int line,
-			const char *message)
+const char *sample_messages(void)
 {
-	(void)path;
-	snprintf(sample_reports.message, sizeof(sample_reports.message), "%s",
-		 message);
-	sample_reports.line = line;
-	sample_reports.errors += is_error;
-	sample_reports.warnings += !is_error;
+	static char text[256];
+	long end = ftell(message_file);
+	size_t size = min_size((size_t)end, sizeof(text) - 1);
+
+	if (fseek(message_file, 0, SEEK_SET) ||
+	    fread(text, 1, size, message_file) != size ||
+	    fseek(message_file, end, SEEK_SET))
+		abort();
+	text[size] = '\0';
+	return text;
 }
 
 struct build_options sample_options(enum pmutab_codec codec,
 				    uint32_t block_size)
 {
-	sample_reports = (struct sample_reports){ 0 };
+	if (!message_file)
+		message_file = tmpfile();
+	if (!message_file || fseek(message_file, 0, SEEK_SET))
+		abort();
+	diag_start(message_file, false);
 	return (struct build_options){
 		.codec = codec,
 		.block_size = block_size,
 		.size_weight = BUILD_SIZE_WEIGHT,
 		.anneal_steps = BUILD_ANNEAL_STEPS,
-		.report = keep_report,
 	};
 }
 

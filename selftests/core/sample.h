@@ -3,14 +3,11 @@
 #ifndef SAMPLE_H
 #define SAMPLE_H
 
-#include "../../gen/image/build.h"
+#include "../../gen/gen.h"
 #include "../harness.h"
 
-/* The last message of the generator, and how many errors and warnings. */
-extern struct sample_reports {
-	char message[256];
-	unsigned int line, errors, warnings;
-} sample_reports;
+/* The start of the generator's messages since the last sample_options(). */
+const char *sample_messages(void);
 
 /* Each result is good until the next one is added. */
 struct model_table *sample_table(struct model *model, const char *name);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Any text as a format file of sysfs, and as the generator's formats.csv. */
-#include "../../gen/diag.h"
-#include "../../gen/read/formats.h"
+#include "../../gen/read/read.h"
 #include "../../lib/encode/encode.h"
 
 static void check_format(const char *text)

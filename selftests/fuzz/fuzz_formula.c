@@ -2,7 +2,7 @@
 /* Formulas: the generator's printer and the library's compiler must agree. */
 #include <pmutab_metric.h>
 
-#include "../../gen/read/formula.h"
+#include "../../gen/read/read.h"
 #include "../../lib/metric/syntax.h"
 
 #define WORK_SIZE ((size_t)16 << 20)
@@ -46,7 +46,7 @@ static int compute(const char *text, double *value)
 
 static void check_stored(const char *text, const char *stored)
 {
-	struct formula_fault fault;
+	struct syntax_fault fault;
 	struct buf again = { 0 };
 	double before, after;
 
@@ -65,7 +65,7 @@ static void check_stored(const char *text, const char *stored)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	char *text = memcpy(xcalloc(size + 1, 1), data, size);
-	struct formula_fault fault;
+	struct syntax_fault fault;
 	struct buf stored = { 0 };
 	double value;
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* An image with a forged checksum, as the input of the generator. */
-#include "../../gen/image/build.h"
-#include "../../gen/read/load.h"
-#include "../../gen/image/readback.h"
+#include "../../gen/gen.h"
 #include "../../lib/core/format.h"
 #include "../gen/reading.h"
 
@@ -25,18 +23,11 @@ static void write_forged(const char *path, const uint8_t *data, size_t size)
 	buf_free(&image);
 }
 
-static void report(bool is_error, const char *path, unsigned int line,
-		   const char *message)
-{
-	fprintf(stderr, "%d %s:%u: %s\n", is_error, path ? path : "", line,
-		message);
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const char *path = "forged.img";
 	struct load_options load = { .inputs = &path, .input_count = 1 };
-	struct build_options build = { .report = report };
+	struct build_options build = { 0 };
 	struct buf image = { 0 };
 	struct model model;
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A JSON file, read as standard entries, as a table's, and as metric groups. */
-#include "../../gen/image/build.h"
-#include "../../gen/image/readback.h"
+#include "../../gen/gen.h"
 #include "../gen/reading.h"
 
 /* What is accepted must also go into an image and come back. */

@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	static struct buf plain;
 	struct build_options options = sample_options(PMUTAB_CODEC_NONE, 128);
 	struct buf text = { 0 }, image = { 0 };
-	struct build_profile profile = { "trace", NULL };
+	struct profile_text profile = { "trace", NULL };
 	bool built;
 
 	if (!plain.size) {
@@ -52,7 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (built && (image.size != plain.size ||
 		      memcmp(image.data, plain.data, plain.size) != 0))
 		oracle_check_image(&image, &model, false);
-	if (test_failed() || built == (sample_reports.errors > 0))
+	if (test_failed() || built == (diag_error_count() > 0))
 		abort();
 	buf_free(&image);
 	buf_free(&text);

@@ -111,6 +111,8 @@ a_number_must_be_one_and_fit() {
 an_unknown_value_gets_the_nearest() {
 	entry '"AggregationMode": "PerCor"' \
 		'20: AggregationMode: unknown value "PerCor"; the nearest is "PerCore"'
+	entry '"AggregationMode": "Socket"' \
+		'20: AggregationMode: unknown value "Socket"; expected one of PerChip, PerCore'
 	entry '"MSRIndex": "0x123", "MSRValue": "1"' \
 		'13: MSRIndex: no term is known for MSR 0x123; give the term with Filter'
 	put t/x86/std.json '[{"EventName": "L1D_CACHE"}, {"EventName": "CYCLES"}]'
@@ -196,7 +198,7 @@ a_flood_of_errors_is_cut_short() {
 
 a_message_cannot_steer_the_terminal() {
 	entry '"UMask": "\u001b[2J\u009bµ"' \
-		'10: UMask: "\x1b[2J\u009bµ" is not a number; write a whole one such as 60 or 0x3c'
+		'10: UMask: "\x1b[2J\xc2\x9bµ" is not a number; write a whole one such as 60 or 0x3c'
 	json '[{"EventName": "a\tb"}]' \
 		'1:16: EventName: the name has a control character'
 	rm "$FILE"

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* An image with a good checksum may still hold what no tree can. */
-#include "../../gen/image/build.h"
-#include "../../gen/read/load.h"
-#include "../../gen/output.h"
+#include "../../gen/gen.h"
 #include "../harness.h"
 #include "reading.h"
 

@@ -109,9 +109,9 @@ TEST(records_have_a_limit)
 	size_t admitted = 0;
 
 	reading_start(&reading);
-	for (size_t i = 0; i < GATHER_RECORDS_MAX + 5; i++)
-		admitted += gather_admit(&reading.reader.gather, NULL);
-	EXPECT_EQ(GATHER_RECORDS_MAX, admitted);
+	for (size_t i = 0; i < RECORDS_MAX + 5; i++)
+		admitted += records_admit(&reading.reader.records, NULL);
+	EXPECT_EQ(RECORDS_MAX, admitted);
 	EXPECT_EQ(1, diag_error_count());
 	EXPECT_FALSE(reading_finish(&reading));
 	model_free(&reading.model);

@@ -27,9 +27,20 @@ help_and_version_go_to_standard_output() {
 	expect_out "pmutab-gen $("$PMUTAB" --version | sed 's/^pmutab //; s/ .*//; 1q')"
 }
 
+capital_v_is_the_version() {
+	run "$PMUTAB_GEN" -V
+	expect_status 0
+	expect_out "$("$PMUTAB_GEN" --version)"
+}
+
+an_option_that_is_near_to_none_gets_no_hint() {
+	wrong 'unknown option "--zzzzzzzzzzzzzz"' --zzzzzzzzzzzzzz
+	wrong 'unknown option "-Z"' -Z
+}
+
 the_manuals_have_every_option() {
 	[ -d "$PMUTAB_SRC/docs" ] || skip "no docs"
-	"$PMUTAB_GEN" --help | sed -n 's/^  \(-., \)*\(--[a-z-]*\).*/\2/p' >options
+	"$PMUTAB_GEN" --help | sed -n 's/^ \{2,6\}\(-., \)*\(--[a-z-]*\).*/\2/p' >options
 	sed 's/\\-/-/g' "$PMUTAB_SRC/docs/pmutab-gen.1" >manual
 	grep -q -e --strict options
 	while read -r option; do
@@ -44,7 +55,8 @@ a_wrong_call_exits_with_2() {
 	wrong 'no output; name one with -o OUT' t
 	wrong 'no input; name a folder of tables' -o out.img
 	wrong 'an argument is empty' -o out.img ""
-	wrong '--output needs a value: --output OUT' t -o
+	wrong '-o needs a value: -o OUT' t -o
+	wrong '--output needs a value: --output OUT' t --output=
 	wrong '--strict takes no value' -o out.img --strict=1 t
 	wrong 'unknown option "--stirct"; the nearest is "--strict"' --stirct
 	wrong '--compress: unknown codec "gzip"; expected none, lz4 or dense' \
@@ -102,6 +114,8 @@ each_profile_is_read_as_text() {
 
 ktap_main \
 	help_and_version_go_to_standard_output \
+	capital_v_is_the_version \
+	an_option_that_is_near_to_none_gets_no_hint \
 	the_manuals_have_every_option \
 	a_wrong_call_exits_with_2 \
 	options_come_in_any_form_and_place \

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The read-back notices each way in which an image can differ from its model. */
-#include "../../gen/image/build.h"
-#include "../../gen/image/readback.h"
+#include "../../gen/gen.h"
 #include "../harness.h"
 #include "reading.h"
 

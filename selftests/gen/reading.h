@@ -3,8 +3,7 @@
 #ifndef SELFTESTS_READING_H
 #define SELFTESTS_READING_H
 
-#include "../../gen/read/events.h"
-#include "../../gen/read/mapfile.h"
+#include "../../gen/read/read.h"
 
 struct reading {
 	struct model model;
@@ -50,7 +49,7 @@ static inline void reading_mapfile(struct reading *reading, const char *arch,
 /* Free all but the model, and tell whether there was no error. */
 static inline bool reading_finish(struct reading *reading)
 {
-	mapfile_finish(&reading->reader.gather);
+	mapfile_finish(&reading->reader.records);
 	events_finish(&reading->reader);
 	standards_free(&reading->standards);
 	atoms_free(&reading->folders);

@@ -2,7 +2,7 @@
 /* The one form in which the generator stores a formula. */
 #include <stdio.h>
 
-#include "../../gen/read/formula.h"
+#include "../../gen/read/read.h"
 #include "../../lib/metric/syntax.h"
 #include "../harness.h"
 
@@ -13,7 +13,7 @@ struct rewrite_case {
 
 static void expect_form(const char *written, const char *stored)
 {
-	struct formula_fault fault;
+	struct syntax_fault fault;
 	struct buf out = { 0 };
 
 	test_context("%s", written);
@@ -100,7 +100,7 @@ TEST(constants_are_in_engineering_notation)
 
 TEST(any_constant_reads_back_the_same)
 {
-	struct formula_fault fault;
+	struct syntax_fault fault;
 	uint64_t seed = 3;
 
 	for (int i = 0; i < 300; i++) {
@@ -121,7 +121,7 @@ TEST(any_constant_reads_back_the_same)
 static void expect_refused(const char *part, int times, const char *cause)
 {
 	struct buf text = { 0 }, out = { 0 };
-	struct formula_fault fault;
+	struct syntax_fault fault;
 
 	while (times--)
 		buf_add_text(&text, part);

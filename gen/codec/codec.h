@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* The dictionary trainer, the match finder and the two encoders. */
-#ifndef GEN_COMPRESS_H
-#define GEN_COMPRESS_H
+/*
+ * The encoders. They take blocks as plain bytes, and know nothing of tables or
+ * layouts. Each block is compressed alone, against a dictionary that its stream
+ * shares.
+ */
+#ifndef GEN_CODEC_H
+#define GEN_CODEC_H
 
 #include "../../lib/core/codec.h"
 #include "../../lib/host/host.h"
@@ -18,11 +22,15 @@ void dict_train(const struct samples *samples, size_t size, struct buf *dict);
 
 #define MATCHER_KEY_SIZE 4
 
-/* Hash chains over a dictionary and the block that follows it. */
+/*
+ * Hash chains. @window holds one unused byte, the dictionary, and the block
+ * from @start to @end. Each position with MATCHER_KEY_SIZE bytes after it is
+ * chained to the previous one with the same hash; 0 ends a chain.
+ */
 struct matcher {
 	uint8_t *window;
-	uint32_t *older; /* by position: the last before it with its hash */
-	uint32_t *newest; /* by hash */
+	uint32_t *older; /* by position: the next in its chain */
+	uint32_t *newest; /* by hash: the head of the chain */
 	unsigned int hash_bits;
 	uint32_t start; /* of the block */
 	uint32_t end;
@@ -51,10 +59,28 @@ static inline uint32_t matcher_length(const struct matcher *matcher,
 	return length;
 }
 
-/* Both fill @packed[i] for each sample. */
+/*
+ * lz4.c and dense.c: compress each sample into @packed[i]. The Huffman codes of
+ * the stream are appended to @codes.
+ */
 void lz4_encode(const struct samples *samples, struct matcher *matcher,
 		struct buf *packed);
 void dense_encode(const struct samples *samples, struct matcher *matcher,
 		  struct buf *packed, struct buf *codes);
 
-#endif /* GEN_COMPRESS_H */
+/* ---- huffman.c: the codes of dense.c ---- */
+
+#define HUFFMAN_SYMBOLS (DENSE_LITERALS + DENSE_SYMBOLS(DENSE_LENGTH_BITS))
+
+struct huffman {
+	uint32_t uses[HUFFMAN_SYMBOLS];
+	uint16_t words[HUFFMAN_SYMBOLS];
+	uint8_t bits[HUFFMAN_SYMBOLS]; /* 0 for a symbol with no use */
+};
+
+/* Compute @code->bits, the lengths of the code words, from @code->uses. */
+void huffman_build(struct huffman *code);
+/* Assign the words, and append the code to @out. */
+void huffman_store(struct huffman *code, struct buf *out);
+
+#endif /* GEN_CODEC_H */

@@ -1,23 +1,27 @@
 // SPDX-License-Identifier: MIT
-/* The check of a new image against the model that it was built from. */
-#include "../diag.h"
-#include "../opened.h"
-#include "readback.h"
+/*
+ * The check of a new image against its model, through the library's public API
+ * alone. Every table is iterated, every field is compared, and every record is
+ * looked up by name. A difference is a bug of the generator or of the library,
+ * and nothing is written.
+ */
+#include "gen.h"
 
 /*
- * Walks go through the shared cache, which decodes each text block once.
- * Lookups go through a fixed buffer, which keeps nothing for each name.
+ * The image is open twice. Iteration uses @image, whose shared cache decodes
+ * each text block once. Lookups use @fixed, because the shared mode would
+ * remember every name that is looked up.
  */
 struct readback {
 	const struct model *model;
-	struct opened image;
-	struct opened fixed;
+	struct image_view image;
+	struct image_view fixed;
 	struct pmutab_table fixed_table;
 	bool no_text;
 	const char *table; /* for the message */
 };
 
-/* A record of the model that the walk has yet to hand out. */
+/* A record of the model. @record is NULL once the walk has met it. */
 struct readback_item {
 	uint32_t name;
 	uint32_t pmu;
@@ -54,11 +58,11 @@ static bool readback_field(struct readback *back,
 	uint32_t id = is_text && back->no_text ? 0 : record->field[field];
 	const struct atom *want = &back->model->strings.items[id];
 
-	return opened_field(&back->image, rec, field) == (int)want->size &&
+	return view_field(&back->image, rec, field) == (int)want->size &&
 	       (!id || !memcmp(back->image.field, want->bytes, want->size));
 }
 
-/* The walk gave @rec by name: check its other fields, and look the name up. */
+/* @rec has the name of @record: compare the other fields, and look it up. */
 static bool readback_record(struct readback *back,
 			    const struct pmutab_record *rec,
 			    const struct model_record *record)
@@ -92,7 +96,7 @@ static bool readback_walk(struct readback *back,
 	size_t seen = 0;
 
 	pmutab_for_each(&it, &rec, table, kind, NULL) {
-		int size = opened_field(&back->image, &rec, PMUTAB_FIELD_NAME);
+		int size = view_field(&back->image, &rec, PMUTAB_FIELD_NAME);
 
 		if (size < 0)
 			return readback_fail(back, pmutab_strerror(size), "");
@@ -190,16 +194,15 @@ bool readback_check(const struct model *model, const struct buf *image,
 		    bool no_text)
 {
 	struct readback back = { .model = model, .no_text = no_text };
-	int err = opened_open(&back.image, image->data, image->size,
-			      OPENED_SHARED);
+	int err = view_open(&back.image, image->data, image->size, VIEW_SHARED);
 	bool same;
 
 	if (!err)
-		err = opened_open(&back.fixed, image->data, image->size,
-				  OPENED_FIXED);
+		err = view_open(&back.fixed, image->data, image->size,
+				VIEW_FIXED);
 	same = err ? readback_fail(&back, pmutab_strerror(err), "")
 		   : readback_all(&back);
-	opened_close(&back.fixed);
-	opened_close(&back.image);
+	view_close(&back.fixed);
+	view_close(&back.image);
 	return same;
 }

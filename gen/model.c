@@ -1,6 +1,21 @@
 // SPDX-License-Identifier: MIT
-/* What may name a record, a PMU or a table. */
-#include "source.h"
+/* The life of a model, and its rule for names. */
+#include "model.h"
+
+void model_init(struct model *model)
+{
+	*model = (struct model){ 0 };
+	atom_add_text(&model->strings, "");
+}
+
+void model_free(struct model *model)
+{
+	for (size_t i = 0; i < model->table_count; i++)
+		free(model->tables[i].records);
+	free(model->tables);
+	free(model->mappings);
+	atoms_free(&model->strings);
+}
 
 const char *name_fault(const char *name)
 {

@@ -1,0 +1,275 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The back end: from a model to the bytes of an image. docs/format.md defines
+ * the terms. Each stage adds to one struct layout, in the order of
+ * build_image():
+ *
+ *   runs.c      groups tables into runs, and equal records into rows
+ *   attrs.c     splits rows into shared attributes and their own numbers
+ *   texts.c     stores each description once, in text blocks
+ *   keys.c      cuts the sorted rows into key blocks, which columns.c writes
+ *   compress.c  compresses the blocks, with ../codec
+ *   emit.c      writes the header, and what sections.c and pool.c fill
+ *
+ * layout.c and tally.c serve all of them.
+ *
+ * Every order comes from content and every choice is made in integers, so all
+ * hosts write the same bytes.
+ */
+#ifndef GEN_IMAGE_H
+#define GEN_IMAGE_H
+
+#include "../../lib/core/format.h"
+#include "../diag.h"
+#include "../model.h"
+
+/* ---- tally.c: numbering by frequency ---- */
+
+struct tally_item {
+	uint32_t id;
+	uint32_t uses;
+};
+
+/* Interned values and their counts. Zeroed is empty. Add none once ranked. */
+struct tally {
+	struct atoms values;
+	struct tally_item *items; /* by id, and by rank after tally_rank() */
+	size_t count;
+	uint32_t *ranks; /* by id */
+};
+
+/* Count one use, and return the value's id. */
+uint32_t tally_add(struct tally *tally, const void *bytes, size_t size);
+/* The most used comes first, and among equals the first seen. */
+void tally_rank(struct tally *tally);
+void tally_free(struct tally *tally);
+
+static inline const struct atom *tally_at(const struct tally *tally,
+					  size_t rank)
+{
+	return &tally->values.items[tally->items[rank].id];
+}
+
+/* ---- the layout, and its stages ---- */
+
+#define RUN_TABLES_MAX 64 /* a set of them is one uint64_t */
+#define ROW_NUMBERS PIECE_NUMBER_MASK
+
+/*
+ * A bucket says which block a row or a text will be in: those with the same
+ * bucket share one, and blocks are in order of buckets. A profile numbers its
+ * hot buckets from 0, so they precede the sorted ones, which start here.
+ */
+#define BUCKET_SORTED 0x80000000U
+
+/* A record, once for all the tables of a run that have it. */
+struct row {
+	const struct model_record *record;
+	const char *name;
+	const char *pmu;
+	uint64_t members; /* bit i: member i of the run has it; never 0 */
+	uint64_t numbers[ROW_NUMBERS]; /* for the slots of its attribute */
+	uint32_t texts[2]; /* short and long: an index of layout.texts, or 0 */
+	uint32_t attr; /* a rank in layout.attrs */
+	uint32_t set; /* the rank of @members in span.sets */
+	uint32_t bucket;
+	uint32_t span; /* an index of layout.spans */
+};
+
+/*
+ * An entry of the hot index: for the tables in @members, the rows of the name
+ * with this hash have moved to the hot block @bucket of their span.
+ */
+struct hot_name {
+	uint32_t hash;
+	uint64_t members;
+	uint32_t set;
+	uint32_t bucket;
+};
+
+/*
+ * The rows of one kind in one run. Its blocks are adjacent: hot ones from
+ * @first_block, then sorted ones from @first_sorted.
+ */
+struct span {
+	struct row *rows; /* by name, case aside, and then by PMU */
+	size_t row_count;
+	struct hot_name *hot_names;
+	size_t hot_name_count;
+	struct tally sets; /* the distinct values of members */
+	uint32_t table_count;
+	uint32_t first_block;
+	uint32_t first_sorted;
+	enum pmutab_kind kind;
+};
+
+struct layout_table {
+	const struct model_table *source;
+	const char *name;
+	uint32_t span; /* the first of its run */
+	uint32_t member; /* its bit in row.members */
+};
+
+/* A description as it is stored, with TEXT_NAME and TEXT_SHORT in it. */
+struct text {
+	const char *bytes;
+	uint32_t size; /* with the NUL */
+	uint32_t bucket;
+	uint32_t number; /* what a reference holds */
+};
+
+struct block {
+	enum format_stream stream;
+	struct buf raw;
+	struct buf packed; /* empty when the block is stored as it is */
+	uint32_t first_text; /* text blocks only: the number of the first */
+	/* Key blocks only: */
+	struct buf fence; /* empty if hot, or the first sorted one of a span */
+	uint64_t members; /* the union over its rows */
+	struct row **rows;
+	size_t row_count;
+};
+
+/* Start with only @model, @no_text and @block_cap set. */
+struct layout {
+	const struct model *model;
+	bool no_text;
+	uint32_t block_cap; /* --block-size, or 0 */
+	struct layout_table *tables; /* by name */
+	size_t table_count;
+	struct span *spans; /* FORMAT_KINDS for each run */
+	size_t span_count;
+	struct tally pieces; /* a field byte, a style byte, then the text */
+	struct tally attrs; /* ids of pieces, each a uint32_t */
+	struct atoms text_bytes; /* id i is texts[i + 1] */
+	struct text *texts; /* in order of first use, from 1 */
+	size_t text_count;
+	struct block *blocks; /* keys, then text */
+	size_t block_count;
+	size_t key_block_count;
+	struct buf dicts[STREAM_COUNT];
+	struct buf codes[STREAM_COUNT];
+};
+
+/* runs.c: make the tables, the spans and their rows. */
+void runs_build(struct layout *layout);
+/* attrs.c: give each row its attribute and numbers. */
+void attrs_assign(struct layout *layout);
+
+/* texts.c: make the texts, in sorted buckets, and link the rows to them. */
+void texts_intern(struct layout *layout);
+/* Number the texts in order of buckets. Repeat it when any has moved. */
+void texts_number(struct layout *layout);
+/* Append the text blocks. They must follow the key blocks. */
+void texts_write(struct layout *layout);
+
+/* keys.c: give each row and hot name its set. */
+void keys_number_sets(struct span *span);
+/* Give each row a sorted bucket. Sets and texts must have their numbers. */
+void keys_cut(struct layout *layout);
+/* Make the key blocks of a layout that has no blocks. */
+void keys_write(struct layout *layout);
+size_t keys_row_size(const struct layout *layout, const struct row *row);
+
+/* compress.c: make the dictionaries, the codes and the packed blocks. */
+void compress_blocks(struct layout *layout, enum pmutab_codec codec);
+/* emit.c: fill the empty @image, or report that it passes a limit. */
+bool emit_image(const struct layout *layout, enum pmutab_codec codec,
+		struct buf *image);
+
+/* layout.c */
+size_t layout_block_size(const struct layout *layout,
+			 enum format_stream stream);
+/* The result is valid until the next block is added. */
+struct block *layout_add_block(struct layout *layout,
+			       enum format_stream stream);
+void layout_free_blocks(struct layout *layout);
+void layout_free(struct layout *layout);
+void buf_add_varint(struct buf *buf, uint64_t value);
+
+/* The id of a field's string as the image gets it: --no-text empties three. */
+static inline uint32_t layout_field_id(const struct layout *layout,
+				       const struct model_record *record,
+				       unsigned int field)
+{
+	bool is_text = format_is_text(field) ||
+		       field == PMUTAB_FIELD_LONG_DESC_SAME;
+
+	return is_text && layout->no_text ? 0 : record->field[field];
+}
+
+static inline const char *layout_field(const struct layout *layout,
+				       const struct row *row,
+				       unsigned int field)
+{
+	return model_text(layout->model,
+			  layout_field_id(layout, row->record, field));
+}
+
+/* The row after @row, through all spans. NULL comes before the first. */
+static inline struct row *layout_next_row(const struct layout *layout,
+					  struct row *row)
+{
+	size_t span = row ? row->span : 0;
+
+	if (row &&
+	    row + 1 < layout->spans[span].rows + layout->spans[span].row_count)
+		return row + 1;
+	for (span += row != NULL; span < layout->span_count; span++)
+		if (layout->spans[span].row_count)
+			return layout->spans[span].rows;
+	return NULL;
+}
+
+#define layout_for_each_row(row, layout) \
+	for ((row) = NULL; ((row) = layout_next_row(layout, row));)
+
+/* ---- columns.c: the bytes of a key block ---- */
+
+/* The most that a block's column sizes and first references take. */
+#define COLUMNS_OVERHEAD 24
+
+/* A key block while rows are added to it, in order. */
+struct columns {
+	const struct layout *layout;
+	struct buf bytes[COLUMN_COUNT];
+	size_t needed[COLUMN_COUNT]; /* the zeros after this much are dropped */
+	const char *name_above; /* of the previous row; at first the fence */
+	uint32_t newest_text; /* the highest text number so far */
+	uint32_t text_above[2]; /* the last short and long text numbers */
+};
+
+/* @newest_text is the number that REF_NEXT counts on from. */
+void columns_start(struct columns *columns, const struct layout *layout,
+		   const char *fence, uint32_t newest_text);
+void columns_add(struct columns *columns, const struct row *row);
+/* Append the block to @raw unless that is NULL, and free @columns. */
+void columns_finish(struct columns *columns, struct buf *raw);
+
+/* ---- pool.c: uncompressed strings ---- */
+
+/* Zeroed is empty. */
+struct pool {
+	struct atoms strings;
+	uint32_t *offsets; /* by id, once the pool is written */
+};
+
+/* Before pool_write() this adds @text and gives 0; after it, the offset. */
+uint32_t pool_string(struct pool *pool, const char *text);
+void pool_write(struct pool *pool, struct buf *out);
+void pool_free(struct pool *pool);
+
+/* ---- sections.c: the content of each section ---- */
+
+/* A section has cells if it comes before SECTION_ATTRS, and else bytes. */
+struct section {
+	uint32_t *cells;
+	size_t cell_count;
+	struct buf bytes;
+};
+
+void sections_fill(const struct layout *layout,
+		   struct section sections[SECTION_COUNT]);
+void sections_free(struct section sections[SECTION_COUNT]);
+
+#endif /* GEN_IMAGE_H */

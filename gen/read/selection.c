@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: MIT
+/* Which tables --arch and --model select. */
+#include "read.h"
+
+static bool selection_is(const char *name, size_t size, const char *word)
+{
+	return size == strlen(word) && !memcmp(name, word, size);
+}
+
+bool selection_add(struct selection_list *list, const char *names)
+{
+	list->given = true;
+	for (;; names++) {
+		const char *name = names + strspn(names, " ");
+		size_t size = strcspn(name, ",");
+
+		names = name + size;
+		/* The shell's completion leaves a slash after a folder. */
+		while (size && strchr(" /", name[size - 1]))
+			size--;
+		if (!size)
+			return false;
+		if (selection_is(name, size, "all"))
+			list->all = true;
+		else if (!selection_is(name, size, "none"))
+			atom_add(&list->wanted, name, size);
+		if (!*names)
+			return true;
+	}
+}
+
+static bool selection_has(struct selection_list *list, const char *name,
+			  size_t size)
+{
+	if (!list->given)
+		return true;
+	atom_add(&list->known, name, size);
+	return list->all || atom_find(&list->wanted, name, size) != ATOM_NONE;
+}
+
+static bool selection_always_stays(const char *arch, size_t size)
+{
+	return selection_is(arch, size, "common") ||
+	       selection_is(arch, size, "test");
+}
+
+bool selection_has_arch(struct selection *selection, const char *arch)
+{
+	size_t size = strcspn(arch, "/");
+
+	return selection_has(&selection->archs, arch, size) ||
+	       selection_always_stays(arch, size);
+}
+
+bool selection_has_table(struct selection *selection, const char *table)
+{
+	size_t arch_size = strcspn(table, "/");
+	const char *model = table + arch_size + 1, *end = model - 1;
+	bool selected = selection_always_stays(table, arch_size);
+
+	if (!selection_has_arch(selection, table))
+		return false;
+	/* Try each ancestor folder of the table, with and without "ARCH/". */
+	while (*end) {
+		end += 1 + strcspn(end + 1, "/");
+		selected |= selection_has(&selection->models, model,
+					  (size_t)(end - model));
+		selected |= selection_has(&selection->models, table,
+					  (size_t)(end - table));
+	}
+	return selected;
+}
+
+static bool selection_check_list(const struct selection_list *list,
+				 const char *option, const char *noun,
+				 const char *scope)
+{
+	bool good = true;
+
+	for (uint32_t id = 0; id < list->wanted.count; id++) {
+		struct suggest hint = { .wanted =
+						atom_text(&list->wanted, id) };
+
+		if (atom_find(&list->known, hint.wanted, strlen(hint.wanted)) !=
+		    ATOM_NONE)
+			continue;
+		hint_offer_all(&hint, &list->known);
+		diag_error(NULL, "%s: unknown %s \"%s\"%s%s", option, noun,
+			   hint.wanted, scope, hint_text(&hint));
+		good = false;
+	}
+	return good;
+}
+
+void selection_check(const struct selection *selection)
+{
+	const struct selection_list *archs = &selection->archs;
+	bool some = archs->given && !archs->all;
+	bool none = some && !archs->wanted.count;
+
+	/* The models of an architecture that was not read are not known. */
+	if (selection_check_list(archs, "--arch", "architecture", "") && !none)
+		selection_check_list(&selection->models, "--model", "model",
+				     some ? " in the architectures of --arch"
+					  : "");
+}
+
+void selection_free(struct selection *selection)
+{
+	atoms_free(&selection->archs.wanted);
+	atoms_free(&selection->archs.known);
+	atoms_free(&selection->models.wanted);
+	atoms_free(&selection->models.known);
+}
