@@ -20,12 +20,8 @@
 #ifndef PMUTAB_CLI_H
 #define PMUTAB_CLI_H
 
-#include <pmutab_encode.h>
-
+#include "../encode/encode.h"
 #include "../host/host.h"
-
-/* The PMU of the records that name none. */
-#define CLI_ANY_CORE "default_core"
 
 /* The exit statuses. */
 enum cli_status {
@@ -210,10 +206,8 @@ bool cli_next_group(const char **list, char name[PMUTAB_NAME_MAX + 1]);
 bool cli_glob_matches(const char *glob, const char *text);
 /* Alphabetical order, in which "A" still differs from "a". */
 int cli_compare_names(const char *a, const char *b);
-/* The name without "uncore_", which users may leave out. */
-const char *cli_short_pmu(const char *pmu);
-/* Whether @pmu is @wanted or one of its numbered boxes, by the names alone. */
-bool cli_pmu_matches(const char *wanted, const char *pmu);
+/* A copy in lower case, for free(). */
+char *cli_lower(const char *text);
 
 /* Set *@text to a copy of a field, for free(); to NULL on failure. */
 int cli_field(const struct pmutab_record *rec, enum pmutab_field field,

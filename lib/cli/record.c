@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Records: their columns, the tables that hold them, and matching names. */
 #define _POSIX_C_SOURCE 200809L
-#include <ctype.h>
 #include <fnmatch.h>
 #include <strings.h>
 
@@ -123,17 +122,14 @@ bool cli_is_set(const char *flag)
 
 bool cli_next_group(const char **list, char name[PMUTAB_NAME_MAX + 1])
 {
-	const char *start = *list + strspn(*list, "; ");
-	size_t len = strcspn(start, ";");
+	size_t len;
+	const char *start = ascii_next_group(list, &len);
 
-	*list = start + len;
-	while (len && start[len - 1] == ' ')
-		len--;
 	snprintf(name, PMUTAB_NAME_MAX + 1, "%.*s", (int)len, start);
 	return len != 0;
 }
 
-static char *lower_copy(const char *text)
+char *cli_lower(const char *text)
 {
 	char *copy = xstrdup(text);
 
@@ -144,8 +140,8 @@ static char *lower_copy(const char *text)
 
 bool cli_glob_matches(const char *glob, const char *text)
 {
-	char *lower_glob = lower_copy(glob);
-	char *lower_text = lower_copy(text);
+	char *lower_glob = cli_lower(glob);
+	char *lower_text = cli_lower(text);
 	bool matches = !fnmatch(lower_glob, lower_text, 0);
 
 	free(lower_glob);
@@ -158,41 +154,4 @@ int cli_compare_names(const char *a, const char *b)
 	int order = strcasecmp(a, b);
 
 	return order ? order : strcmp(a, b);
-}
-
-const char *cli_short_pmu(const char *pmu)
-{
-	return strncasecmp(pmu, "uncore_", strlen("uncore_"))
-		       ? pmu
-		       : pmu + strlen("uncore_");
-}
-
-bool cli_pmu_matches(const char *wanted, const char *pmu)
-{
-	size_t length;
-
-	wanted = cli_short_pmu(wanted);
-	pmu = cli_short_pmu(pmu);
-	if (!strcasecmp(wanted, pmu))
-		return true;
-	/* "hisi_sccl,ddrc" is for "hisi_sccl1_ddrc2". */
-	for (;; wanted += length + 1) {
-		length = strcspn(wanted, ",");
-		if (strncasecmp(wanted, pmu, length))
-			return false;
-		pmu += length;
-		if (!wanted[length])
-			break;
-		pmu += strspn(pmu, "0123456789");
-		pmu += *pmu == '_';
-	}
-	/* A box of "cha_1" is not "cha_10". */
-	if (*pmu == '_')
-		pmu++;
-	else if (length && isdigit((unsigned char)wanted[length - 1]))
-		return false;
-	length = strlen(pmu);
-	return length && (strspn(pmu, "0123456789") == length ||
-			  (length > 2 &&
-			   strspn(pmu, "0123456789abcdefABCDEF") == length));
 }

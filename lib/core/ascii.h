@@ -73,6 +73,25 @@ static inline int ascii_fold_compare(const char *a, const char *b)
 }
 
 /*
+ * Step over the next name of a metric's groups, "A; B", and return its start.
+ * *@length leaves out the spaces around it, and is 0 at the end of the list.
+ */
+static inline const char *ascii_next_group(const char **list, size_t *length)
+{
+	const char *start = *list, *end;
+
+	while (*start == ';' || *start == ' ')
+		start++;
+	for (end = start; *end && *end != ';'; end++)
+		;
+	*list = end;
+	while (end > start && end[-1] == ' ')
+		end--;
+	*length = (size_t)(end - start);
+	return start;
+}
+
+/*
  * sink.c: a bounded text builder. As with snprintf(), what does not fit is
  * dropped but counted, so @length may exceed @size. It writes no NUL.
  */

@@ -356,6 +356,10 @@ bool pmutab__pmu_glob(struct text_slice name, struct text_slice glob);
 
 #define PMUS_MAX 2048
 
+/* Why no event of the CPU can be counted, where sysfs has no core PMU. */
+#define PMU_NO_CORE_MESSAGE \
+	"the kernel shows no PMU for this CPU, as in many a virtual machine; software events still count"
+
 /*
  * The address of something that is made on first use, or 0. It is set once, by
  * compare-and-swap, and what it points to is not written after that.

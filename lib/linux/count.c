@@ -62,9 +62,8 @@ static int count_refusal(const struct pmutab_encoding *enc, bool on_cpus,
 		   cause != EOPNOTSUPP && cause != EINVAL) {
 		DIAG_FAIL(diag, err, "perf_event_open: %s", strerror(cause));
 	} else if (enc->pmu->flags & PMUTAB_PMU_CORE && !enc->pmu->path) {
-		err = DIAG_FAIL(
-			diag, PMUTAB_ENOTSUP, "%s",
-			"the kernel shows no PMU for this CPU, as in many a virtual machine; software events still count");
+		err = DIAG_FAIL(diag, PMUTAB_ENOTSUP, "%s",
+				PMU_NO_CORE_MESSAGE);
 	} else {
 		err = DIAG_FAIL(
 			diag, PMUTAB_ENOTSUP,

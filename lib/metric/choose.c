@@ -5,23 +5,18 @@
 /* Whether @name is one of the items of @list, which have ';' between them. */
 static bool choose_is_listed(const char *list, const char *name)
 {
-	while (*list) {
-		const char *want = name;
+	for (;;) {
+		size_t length, i = 0;
+		const char *group = ascii_next_group(&list, &length);
 
-		while (*list == ' ')
-			list++;
-		for (; *want && *list != ';' &&
-		       ascii_lower(*list) == ascii_lower(*want);
-		     want++)
-			list++;
-		while (*list == ' ')
-			list++;
-		if (!*want && want > name && (!*list || *list == ';'))
+		if (!length)
+			return false;
+		while (i < length &&
+		       ascii_lower(group[i]) == ascii_lower(name[i]))
+			i++;
+		if (i == length && !name[i])
 			return true;
-		while (*list && *list++ != ';')
-			;
 	}
-	return false;
 }
 
 /* Copy a field to the free part of the workspace, until the set next grows. */

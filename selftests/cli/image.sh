@@ -73,6 +73,21 @@ a_recorded_trace_replays() {
 	expect_same before trace
 }
 
+traced() {
+	: >trace
+	run env PMUTAB_TRACE=trace "$PMUTAB" --image "$IMAGE" --table x86/alpha "$@"
+}
+
+a_search_is_no_part_of_a_trace() {
+	for command in show list; do
+		traced $command inst_retired.lal
+		expect_err_has "did you mean"
+		expect_eq "" "$(cat trace)"
+	done
+	traced list --names l1.miss
+	expect_eq l1.miss "$(cut -f4 trace | sort -u)"
+}
+
 a_profile_may_be_saved_in_any_way() {
 	printf 'l1.miss\nipc\n' >trace
 	"$PMUTAB" --image "$IMAGE" size --profile trace >want
@@ -151,6 +166,7 @@ an_unknown_codec_is_refused() {
 }
 
 ktap_main \
+	a_search_is_no_part_of_a_trace \
 	dump_is_sorted_and_has_every_cell \
 	the_reference_tables_come_back_byte_for_byte \
 	dump_keeps_to_a_chosen_table \

@@ -167,8 +167,10 @@ a_box_may_have_two_numbers() {
 	put tree/x86/two/e.json \
 		'[{"EventName": "flux", "EventCode": "1", "Unit": "hisi_sccl,ddrc"}]'
 	"$PMUTAB_GEN" -o two.img tree
-	run "$PMUTAB" --image two.img --table x86/two list --names --pmu hisi_sccl1_ddrc2
-	expect_out flux
+	for box in hisi_sccl1_ddrc2 hisi_sccl1_ddrc2_0; do
+		run "$PMUTAB" --image two.img --table x86/two list --names --pmu $box
+		expect_out flux
+	done
 }
 
 ktap_main \

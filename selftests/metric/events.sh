@@ -77,6 +77,26 @@ a_scaled_value_is_made_raw() {
 	expect_value read_rate 3200
 }
 
+a_space_may_part_a_scale_from_its_unit() {
+	mkdir -p tree/x86/spaced
+	cat >tree/x86/spaced/all.json <<-EOF
+		[{"EventName": "reads", "EventCode": "1", "ScaleUnit": "64 Bytes"},
+		 {"MetricName": "lines", "MetricExpr": "reads"}]
+	EOF
+	"$PMUTAB_GEN" -o spaced.img tree
+	counts '6400;Bytes;reads'
+	run "$PMUTAB" --image spaced.img --table x86/spaced eval --counts c --tsv
+	expect_rows 'default_core lines 100 -'
+}
+
+a_name_without_a_dot_takes_terms() {
+	TABLE=arm64/acme/core
+	counts 'stall_slot 1000' '800;;cpu_cycles/period=1000/;1;100.00;;'
+	expect_value stalls 200 --cpuid 0x410fd490
+	counts 'stall_slot 1000' '800;;armv8_pmuv3_0/cpu_cycles:u/;1;100.00;;'
+	expect_value stalls 200 --cpuid 0x410fd490
+}
+
 an_unknown_scale_is_refused_by_name() {
 	counts '3;Joules;power/energy-pkg/' '1000000000;ns;duration_time' \
 		'1;MiB;UNC_M.READS' '1;;INST.ANY' '1;;CLK.THREAD'
@@ -173,7 +193,8 @@ a_setting_for_no_event_is_a_warning() {
 
 ktap_main terms_match_in_any_order_and_base a_name_term_names_the_event \
 	modifiers_tell_counts_apart a_user_mode_count_stands_in_with_a_notice \
-	perfs_synonyms_are_one_event \
+	perfs_synonyms_are_one_event a_name_without_a_dot_takes_terms \
+	a_space_may_part_a_scale_from_its_unit \
 	the_first_of_two_counts_is_used_with_a_warning \
 	boxes_are_summed_and_counted an_interconnects_cycles_are_not_a_cores \
 	each_kind_of_core_takes_its_own_counts a_scaled_value_is_made_raw \

@@ -2,7 +2,7 @@
 # Counting, and pmutab stat. The stand-in PMUs all point at software events.
 PROGS := count
 SCRIPTS := events.sh metrics.sh smi.sh
-TOOLS := touch_pages
+TOOLS := touch_pages stands_alone
 IMAGES := demo
 demo_FROM := tree
 demo_OPTIONS := --base $(HERE)/../../arch-json

@@ -211,7 +211,23 @@ cores_with_another_table_are_warned_of() {
 	expect_err ""
 }
 
+expect_placed() {
+	run "$PMUTAB_SUITE_BUILD/stands_alone" sys "cpu/event=$1/"
+	expect_out "$2"
+}
+
+intels_codes_are_special_only_where_slots_is() {
+	pmu cpu l1i_cache_hit=0x8200
+	expect_placed 0x8200 grouped
+	expect_placed 0x400 grouped
+	pmu cpu slots=0x400
+	expect_placed 0x8200 alone
+	expect_placed 0x400 alone
+	expect_placed 0xc0 grouped
+}
+
 ktap_main \
+	intels_codes_are_special_only_where_slots_is \
 	a_topdown_event_is_led_by_slots \
 	a_group_of_metrics_is_computed_from_its_counts \
 	eval_reads_each_separator_back \

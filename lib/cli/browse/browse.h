@@ -28,8 +28,8 @@ struct catalog {
 };
 
 /*
- * Load what has this @name, or all for NULL. Free it after a failure too. This
- * is a search, so nothing is traced until catalog_field() reads an entry.
+ * Load what has this @name, or all for NULL. Free it after a failure too. To
+ * load all is a search, which is not traced.
  */
 int catalog_load(struct cli *cli, const char *name, struct catalog *catalog);
 void catalog_free(struct catalog *catalog);
@@ -37,8 +37,8 @@ void catalog_free(struct catalog *catalog);
 /* As cli_field(). */
 int catalog_field(const struct catalog_entry *entry, enum pmutab_field field,
 		  char **text);
-/* The "A;B" of a metric, for a search: as catalog_field(), but not traced. */
-int catalog_groups(const struct catalog_entry *entry, char **groups);
+/* Tell the trace that an entry of a whole catalog is used. */
+void catalog_trace(const struct catalog_entry *entry);
 bool catalog_on_any_core(const struct catalog_entry *entry);
 /* Whether @pmu, as a user wrote it, means the entry's. */
 bool catalog_on_pmu(const struct catalog_entry *entry, const char *pmu);

@@ -27,7 +27,8 @@ struct loader {
 static const char *pmu_of(const struct loader *l,
 			  const struct pmutab_record *rec)
 {
-	if (l->catalog->table_count < 2 || strcmp(rec->pmu, CLI_ANY_CORE))
+	if (l->catalog->table_count < 2 ||
+	    strcmp(rec->pmu, PMUTAB_PMU_DEFAULT_CORE))
 		return rec->pmu;
 	for (size_t i = 0; i < l->pmu_count; i++)
 		if (l->pmus[i]->table && l->pmus[i]->table->index == rec->table)
@@ -245,14 +246,15 @@ int catalog_load(struct cli *cli, const char *name, struct catalog *catalog)
 	struct loader l = { .catalog = catalog, .name = name };
 	const struct pmutab_machine *machine;
 	struct pmutab_table table;
-	struct cli_trace paused;
+	struct cli_trace paused = { 0 };
 	int status;
 
 	*catalog = (struct catalog){ 0 };
 	status = cli_table_or_common(cli, &table);
 	if (status)
 		return status;
-	paused = cli_trace_pause(table.pt);
+	if (!name)
+		paused = cli_trace_pause(table.pt);
 	if (!(table.flags & PMUTAB_TABLE_COMMON))
 		add_cpu_table(catalog, &table);
 	if (cli_uses_sysfs(cli)) {
@@ -264,7 +266,8 @@ int catalog_load(struct cli *cli, const char *name, struct catalog *catalog)
 		status = add_tables(&l, table.pt);
 	if (!status)
 		sort_entries(catalog);
-	cli_trace_resume(paused);
+	if (!name)
+		cli_trace_resume(paused);
 	free(l.pmus);
 	return status;
 }
@@ -279,14 +282,14 @@ void catalog_free(struct catalog *catalog)
 
 bool catalog_on_any_core(const struct catalog_entry *entry)
 {
-	return !strcmp(entry->pmu, CLI_ANY_CORE);
+	return !strcmp(entry->pmu, PMUTAB_PMU_DEFAULT_CORE);
 }
 
 bool catalog_on_pmu(const struct catalog_entry *entry, const char *pmu)
 {
 	if (catalog_on_any_core(entry) && !strcasecmp(pmu, "cpu"))
 		return true;
-	return *entry->pmu && cli_pmu_matches(entry->pmu, pmu);
+	return *entry->pmu && pmutab__pmu_is_box(pmu, entry->pmu);
 }
 
 static char *kernel_field(const struct pmutab_kernel_event *event,
@@ -321,13 +324,13 @@ int catalog_field(const struct catalog_entry *entry, enum pmutab_field field,
 	return CLI_OK;
 }
 
-int catalog_groups(const struct catalog_entry *entry, char **groups)
+void catalog_trace(const struct catalog_entry *entry)
 {
-	struct cli_trace paused = cli_trace_pause(entry->table.pt);
-	int status = cli_field(&entry->rec, PMUTAB_FIELD_GROUPS, groups);
+	struct pmutab_record rec;
 
-	cli_trace_resume(paused);
-	return status;
+	if (!entry->kernel && entry->table.pt->trace)
+		pmutab_record_find(&entry->table, entry->kind, entry->rec.pmu,
+				   entry->name, &rec);
 }
 
 static void print_column(struct cli_json *json, const struct cli_column *column,

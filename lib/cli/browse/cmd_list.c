@@ -68,6 +68,8 @@ static void offer(struct listing *l, const struct catalog_entry *entry,
 {
 	if (!is_wanted(l, entry, heading))
 		return;
+	if (!l->count || l->items[l->count - 1].entry != entry)
+		catalog_trace(entry);
 	*ARRAY_PUSH(l->items, l->count) =
 		(struct item){ entry, xstrdup(heading) };
 }
@@ -78,7 +80,7 @@ static int offer_metric(struct listing *l, const struct catalog_entry *entry)
 	bool grouped = false;
 	char *groups;
 
-	if (catalog_groups(entry, &groups))
+	if (catalog_field(entry, PMUTAB_FIELD_GROUPS, &groups))
 		return CLI_FAILED;
 	for (const char *list = groups; cli_next_group(&list, group);) {
 		offer(l, entry, group);
@@ -122,13 +124,7 @@ static void print_names(const struct listing *l)
 	char *last = NULL;
 
 	for (size_t i = 0; i < l->count; i++) {
-		const struct catalog_entry *entry = l->items[i].entry;
-		char *text = typed_name(entry);
-
-		/* The catalog was loaded untraced, and this record is used. */
-		if (!entry->kernel)
-			pmutab_field_read(&entry->rec, PMUTAB_FIELD_NAME, NULL,
-					  0);
+		char *text = typed_name(l->items[i].entry);
 
 		if (!last || strcmp(last, text)) {
 			cli_put_text(stdout, text);

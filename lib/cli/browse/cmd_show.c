@@ -250,7 +250,7 @@ static int find_membership(const struct catalog_entry *entry, const char *name,
 	const char *list;
 	char *groups;
 
-	if (catalog_groups(entry, &groups))
+	if (catalog_field(entry, PMUTAB_FIELD_GROUPS, &groups))
 		return CLI_FAILED;
 	for (list = groups; cli_next_group(&list, group);)
 		if (!strcasecmp(group, name))
@@ -264,6 +264,7 @@ static int show_member(struct showing *s, const struct catalog_entry *entry,
 {
 	char *desc;
 
+	catalog_trace(entry);
 	if (s->json.out) {
 		s->shown++;
 		return catalog_print_json(&s->json, entry);
@@ -345,6 +346,7 @@ static int run_show(struct cli *cli)
 	char *open = strchr(text, '/'), *close = strrchr(text, '/');
 	int status;
 
+	/* Names as the tables have them, such as hisi_sccl,ddrc: not an event. */
 	if (open != close && !close[1]) {
 		*open = *close = '\0';
 		s.pmu = text;

@@ -12,11 +12,7 @@
 
 #include "eval.h"
 
-/* The events that count nanoseconds, and the units that they are printed in. */
-static const char *const clock_events[] = {
-	"task-clock", "cpu-clock", "duration_time", "user_time", "system_time",
-};
-
+/* The units in which the events that count nanoseconds are printed. */
 static const struct {
 	const char *unit;
 	double ns;
@@ -27,13 +23,15 @@ static const struct {
 
 static bool unscale_clock(const char *event, const char *unit, double *value)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(clock_events); i++) {
-		if (strcmp(event, clock_events[i]))
-			continue;
-		for (size_t j = 0; j < ARRAY_SIZE(clock_units); j++) {
-			if (strcasecmp(unit, clock_units[j].unit))
-				continue;
-			*value *= clock_units[j].ns;
+	struct legacy_event generic;
+
+	/* Of the generic events, only the clocks have a unit. */
+	if (!pmutab__legacy_find(event, &generic) ||
+	    !*pmutab__legacy_unit(&generic))
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(clock_units); i++) {
+		if (!strcasecmp(unit, clock_units[i].unit)) {
+			*value *= clock_units[i].ns;
 			return true;
 		}
 	}
@@ -284,11 +282,12 @@ static void find_durations(struct binding *binding)
 }
 
 /* The last of @assignments that names @event, or 0. */
-static double assigned_to(const struct assignments *assignments,
+static double assigned_to(const struct binding *binding,
+			  const struct assignments *assignments,
 			  const struct event_name *event)
 {
 	for (size_t i = assignments->count; i--;)
-		if (bind_is_named(event, assignments->items[i].name))
+		if (bind_is_named(binding, event, assignments->items[i].name))
 			return assignments->items[i].value;
 	return 0;
 }
@@ -303,8 +302,10 @@ static void check_assignments(const struct binding *binding, const char *option,
 
 		for (size_t j = 0; !found && j < binding->counts->events.count;
 		     j++)
-			found = bind_is_named(&binding->events[j].name, name) ||
-				bind_is_named(&binding->events[j].label, name);
+			found = bind_is_named(binding, &binding->events[j].name,
+					      name) ||
+				bind_is_named(binding,
+					      &binding->events[j].label, name);
 		if (!found)
 			cli_warn("--%s: %s has no event %s", option,
 				 binding->counts->path, name);
@@ -321,12 +322,11 @@ static int add_input(struct binding *binding, int id,
 	if (input.info.kind == PMUTAB_INPUT_LITERAL ||
 	    input.info.kind == PMUTAB_INPUT_CPUID)
 		return CLI_OK;
-	event_name_of_input(&name, &input.info);
+	event_name_of_input(&name, &binding->report->table, &input.info);
 	if (input.info.kind == PMUTAB_INPUT_SOURCE_COUNT)
-		input.given = assigned_to(&given->sources, &name);
+		input.given = assigned_to(binding, &given->sources, &name);
 	if (input.info.kind == PMUTAB_INPUT_AGGR_NR)
-		input.given = assigned_to(&given->counters, &name);
-	event_name_free(&name);
+		input.given = assigned_to(binding, &given->counters, &name);
 
 	binding->inputs = array_grow(binding->inputs, binding->input_count,
 				     sizeof(input));
@@ -365,16 +365,16 @@ int bind_open(struct binding *binding, struct report *report,
 	for (size_t i = 0; i < counts->events.count; i++) {
 		struct bind_event *event = &binding->events[i];
 
-		event_name_parse(&event->name,
+		event_name_parse(&event->name, &report->table,
 				 atom_text(&counts->events, (uint32_t)i));
-		event_name_parse(&event->label, event->name.label);
-		if (!*event->label.modifiers) {
-			free(event->label.modifiers);
-			event->label.modifiers = xstrdup(event->name.modifiers);
-		}
-		event->user_scale = assigned_to(scales, &event->name);
+		event_name_parse(&event->label, &report->table,
+				 event->name.label);
+		if (!*event->label.modifiers)
+			event->label.modifiers = event->name.modifiers;
+		event->user_scale = assigned_to(binding, scales, &event->name);
 		if (event->user_scale == 0)
-			event->user_scale = assigned_to(scales, &event->label);
+			event->user_scale =
+				assigned_to(binding, scales, &event->label);
 	}
 	check_assignments(binding, "scale", scales);
 	check_assignments(binding, "source-count", &given->sources);
@@ -388,11 +388,6 @@ int bind_open(struct binding *binding, struct report *report,
 
 void bind_close(struct binding *binding)
 {
-	for (size_t i = 0; binding->events && i < binding->counts->events.count;
-	     i++) {
-		event_name_free(&binding->events[i].name);
-		event_name_free(&binding->events[i].label);
-	}
 	for (size_t i = 0; i < binding->input_count; i++)
 		free(binding->inputs[i].matches);
 	free(binding->inputs);

@@ -29,20 +29,9 @@ struct wanted {
 	struct event_name names[WANTED_NAMES];
 	/* Whether NAME may stand for the PMU/NAME/ that is wanted. */
 	bool takes_plain;
-	/* Whether it is a core's, and so not the "cycles" of an interconnect. */
+	/* A core's event must not match the "cycles" of an interconnect. */
 	bool is_core;
 };
-
-/* How Linux begins the names of core PMUs. */
-static const char *const core_prefixes[] = { "cpu", "armv", "apple_", "nds32" };
-
-static bool is_core_pmu(const char *pmu)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(core_prefixes); i++)
-		if (!strncmp(pmu, core_prefixes[i], strlen(core_prefixes[i])))
-			return true;
-	return false;
-}
 
 static enum bind_rank rank_pmu(const struct event_name *want,
 			       const struct event_name *have,
@@ -52,15 +41,15 @@ static enum bind_rank rank_pmu(const struct event_name *want,
 		return BIND_EXACT;
 	if (!*have->pmu)
 		return wanted->takes_plain ? BIND_PLAIN : BIND_NONE;
-	if (*want->pmu ? cli_pmu_matches(want->pmu, have->pmu)
-		       : !wanted->is_core || is_core_pmu(have->pmu))
+	if (*want->pmu ? pmutab__pmu_is_box(have->pmu, want->pmu)
+		       : !wanted->is_core || pmutab__pmu_is_core(have->pmu))
 		return BIND_PART;
 	return BIND_NONE;
 }
 
-static enum bind_rank rank_spelling(const struct event_name *want,
-				    const struct event_name *have,
-				    const struct wanted *wanted)
+static enum bind_rank rank_name(const struct event_name *want,
+				const struct event_name *have,
+				const struct wanted *wanted)
 {
 	enum bind_rank rank;
 
@@ -75,16 +64,14 @@ static enum bind_rank rank_spelling(const struct event_name *want,
 	return BIND_NONE;
 }
 
-bool bind_is_named(const struct event_name *event, const char *name)
+bool bind_is_named(const struct binding *binding,
+		   const struct event_name *event, const char *name)
 {
 	const struct wanted freely = { .takes_plain = true };
 	struct event_name want;
-	enum bind_rank rank;
 
-	event_name_parse(&want, name);
-	rank = rank_spelling(&want, event, &freely);
-	event_name_free(&want);
-	return rank != BIND_NONE;
+	event_name_parse(&want, &binding->report->table, name);
+	return rank_name(&want, event, &freely) != BIND_NONE;
 }
 
 static enum bind_rank rank_event(const struct wanted *wanted,
@@ -95,8 +82,8 @@ static enum bind_rank rank_event(const struct wanted *wanted,
 
 	for (size_t i = 0; i < WANTED_NAMES; i++) {
 		for (size_t j = 0; j < ARRAY_SIZE(haves); j++) {
-			enum bind_rank rank = rank_spelling(&wanted->names[i],
-							    haves[j], wanted);
+			enum bind_rank rank =
+				rank_name(&wanted->names[i], haves[j], wanted);
 
 			if (rank < best)
 				best = rank;
@@ -153,14 +140,14 @@ static int describe_wanted(struct wanted *wanted,
 	struct pmutab_record rec;
 	int ret;
 
-	event_name_of_input(own, input);
-	event_name_parse(&wanted->names[WANTED_LABEL], own->label);
-	event_name_parse(&wanted->names[WANTED_SHOWN],
+	event_name_of_input(own, table, input);
+	event_name_parse(&wanted->names[WANTED_LABEL], table, own->label);
+	event_name_parse(&wanted->names[WANTED_SHOWN], table,
 			 strcmp(shown, input->name) ? shown : "");
 	free(shown);
 
 	wanted->is_core = !event_name_find(own, table, &rec) &&
-			  !strcmp(rec.pmu, CLI_ANY_CORE);
+			  !strcmp(rec.pmu, PMUTAB_PMU_DEFAULT_CORE);
 	ret = takes_plain(table, own, input->pmu != NULL);
 	wanted->takes_plain = ret > 0;
 	return ret;
@@ -184,8 +171,6 @@ int bind_match(struct binding *binding, struct bind_input *input)
 	}
 	sort_array(input->matches, input->match_count, sizeof(*input->matches),
 		   compare_matches);
-	for (size_t i = 0; i < WANTED_NAMES; i++)
-		event_name_free(&wanted.names[i]);
 	return ret < 0 ? cli_fail(ret, "cannot look up %s", input->info.name)
 		       : CLI_OK;
 }

@@ -149,7 +149,8 @@ void bind_sample(struct binding *binding, const struct counts_sample *sample);
 /* bind_match.c: fill in @input's matches. */
 int bind_match(struct binding *binding, struct bind_input *input);
 /* Whether @name, as the user wrote it in an option, means this event. */
-bool bind_is_named(const struct event_name *event, const char *name);
+bool bind_is_named(const struct binding *binding,
+		   const struct event_name *event, const char *name);
 
 enum eval_output {
 	EVAL_TABLE,

@@ -1,233 +1,234 @@
 // SPDX-License-Identifier: MIT
-/* Take an event's name apart, so that two spellings can be compared. */
-#include <ctype.h>
-#include <errno.h>
-
+/*
+ * Bring an event's name into a canonical form, so that a formula's spelling and
+ * a counts file's can be compared without the machine's PMUs at hand.
+ *
+ * The encoder's splitter does the parsing. But what perf prints is wider than
+ * what it parses, so two additions are taken off first: the box in
+ * "NAME [uncore_cha_0]", and modifiers, which perf appends to whatever was
+ * typed ("cycles:p:u") or leaves inside the slashes ("cpu_core/cycles:u/").
+ */
 #include "metrics.h"
 
-#define ALL_MODIFIERS "ukhGHIRpPSDWeb"
-#define TELLING_MODIFIERS "ukhGHIR"
+/* The modifiers that change what is counted. */
+#define COUNTING_MODIFIERS "ukhGHIR"
 
-/* Names that perf itself takes for the same event. */
-static const struct {
-	const char *other;
-	const char *name;
-} synonyms[] = {
-	{ "cpu-cycles", "cycles" },
-	{ "branch-instructions", "branches" },
-	{ "idle-cycles-frontend", "stalled-cycles-frontend" },
-	{ "idle-cycles-backend", "stalled-cycles-backend" },
-	{ "cs", "context-switches" },
-	{ "faults", "page-faults" },
-	{ "migrations", "cpu-migrations" },
-};
+static struct atoms strings;
 
-static void set_part(char **part, const char *text)
+static const char *intern(const char *text, size_t length)
 {
-	char *copy = xstrdup(text);
+	uint32_t id = atom_add(&strings, text, length);
 
-	for (char *at = copy; *at; at++)
-		*at = (char)ascii_lower(*at);
-
-	free(*part);
-	*part = copy;
+	return atom_text(&strings, id);
 }
 
-static void add_modifiers(struct event_name *spelling, const char *letters)
+static const char *intern_lower(const char *text)
 {
-	char kept[sizeof(TELLING_MODIFIERS)] = "";
-	size_t count = 0;
+	char *copy = cli_lower(text);
 
-	for (const char *at = TELLING_MODIFIERS; *at; at++)
-		if (strchr(letters, *at) || strchr(spelling->modifiers, *at))
-			kept[count++] = *at;
-	free(spelling->modifiers);
-	spelling->modifiers = xstrdup(kept);
+	text = intern(copy, strlen(copy));
+	free(copy);
+	return text;
 }
 
-/* Case tells most modifiers apart, but U and K can only be u and k. */
-static bool take_modifiers(struct event_name *spelling, char *text)
+/* The letter of a modifier, or 0. A file may have had its case changed. */
+static char modifier_of(char letter)
 {
-	if (text[strspn(text, ALL_MODIFIERS "UKr")])
+	char group[] = "{e}:?";
+	struct grammar g = { group, group, NULL };
+	struct grammar_modifiers modifiers;
+
+	if (strchr("UKr", letter))
+		letter ^= 'a' ^ 'A';
+	group[4] = letter;
+	return pmutab__grammar_group(&g, &modifiers) ? '\0' : letter;
+}
+
+/* If @word is all modifiers, add it to @letters and cut it out, from @from on. */
+static bool take_modifiers(char *from, const char *word, struct buf *letters)
+{
+	const char *end = text_word_end(word);
+
+	for (const char *at = word; at < end; at++)
+		if (!modifier_of(*at))
+			return false;
+	if (!strchr(",/:", *end))
 		return false;
-	for (char *at = text; *at; at++)
-		if (*at == 'U' || *at == 'K' || *at == 'r')
-			*at ^= 'a' ^ 'A';
-	add_modifiers(spelling, text);
+	for (; word < end; word++)
+		buf_add_byte(letters, (uint8_t)modifier_of(*word));
+	memmove(from, end, strlen(end) + 1);
 	return true;
 }
 
-/* "NAME" or "NAME:modifiers". */
-static void set_event(struct event_name *spelling, char *text)
+/* Cut the modifiers out of @text, and return those that change the count. */
+static const char *cut_modifiers(char *text)
 {
-	char *colon;
+	char kept[sizeof(COUNTING_MODIFIERS)], *close = strrchr(text, '/'), *at;
+	struct buf letters = { 0 };
+	size_t count = 0;
 
-	while ((colon = strrchr(text, ':')) &&
-	       take_modifiers(spelling, colon + 1))
-		*colon = '\0';
-	set_part(&spelling->event, text);
-	for (size_t i = 0; i < ARRAY_SIZE(synonyms); i++)
-		if (!strcmp(spelling->event, synonyms[i].other))
-			set_part(&spelling->event, synonyms[i].name);
+	while ((at = strrchr(close ? close : text, ':')) &&
+	       take_modifiers(at, at + 1, &letters))
+		continue;
+	if (close && close != strchr(text, '/')) {
+		take_modifiers(close + 1, close + 1, &letters);
+		while (*(at = text + strcspn(text, ":=")) == ':' &&
+		       take_modifiers(at, at + 1, &letters))
+			continue;
+	}
+	for (const char *letter = COUNTING_MODIFIERS; *letter; letter++)
+		if (strchr(buf_text(&letters), *letter))
+			kept[count++] = *letter;
+	buf_free(&letters);
+	return intern(kept, count);
 }
 
-/* A term in its one form, or NULL for one that has no bearing on the count. */
-static char *read_term(struct event_name *spelling, char *text)
+/* "cmask=0x1" for "CMASK=1" and for "cmask". */
+static const char *canonical_term(const struct grammar_term *term)
 {
-	char *equals = strchr(text, '='), *term = NULL, *end;
-	const char *value = equals ? equals + 1 : "1";
-	unsigned long long number;
+	struct text_slice value = term->value.at ? term->value
+						 : text_slice_of("1");
+	char *text, hex[TEXT_NUMBER_SIZE];
+	const char *end = value.at, *canonical;
+	uint64_t number;
 
-	if (equals)
-		*equals = '\0';
-	set_part(&term, text);
-	if (!strcmp(term, "name")) {
-		value += *value == '\'';
-		free(spelling->label);
-		spelling->label =
-			xformat("%.*s", (int)strcspn(value, "'"), value);
-	}
-	if (!*term || !strcmp(term, "name") || !strcmp(term, "period")) {
-		free(term);
-		return NULL;
-	}
-
-	errno = 0;
-	number = strtoull(value, &end, strpbrk(value, "xX") ? 16 : 10);
-	if (isdigit((unsigned char)*value) && !*end && !errno)
-		end = xformat("%s=0x%llx", term, number);
-	else
-		end = xformat("%s=%s", term, value);
-	set_part(&term, end);
-	free(end);
-	return term;
+	if (!pmutab__number_read(&end, false, &number) &&
+	    end == value.at + value.length)
+		value = text_slice_of(pmutab__hex(hex, number));
+	text = xformat("%.*s=%.*s", (int)term->name.length, term->name.at,
+		       (int)value.length, value.at);
+	canonical = intern_lower(text);
+	free(text);
+	return canonical;
 }
 
 static int compare_terms(const void *a, const void *b)
 {
-	return strcmp(*(char *const *)a, *(char *const *)b);
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void set_terms(struct event_name *spelling, char *text)
+static void set_terms(struct event_name *name, const struct event_parts *parts)
 {
+	const char **terms = NULL, *cursor = parts->terms;
 	struct buf joined = { 0 };
-	char **terms = NULL;
+	struct grammar_term term;
 	size_t count = 0;
 
-	while (text) {
-		char *comma = strchr(text, ',');
+	while (pmutab__event_next_term(parts, &cursor, &term)) {
+		const char *text = canonical_term(&term);
 
-		if (comma)
-			*comma++ = '\0';
-		terms = array_grow(terms, count, sizeof(*terms));
-		terms[count] = read_term(spelling, text);
-		count += terms[count] != NULL;
-		text = comma;
+		if (text_after(text, "name=") && term.value.at)
+			name->label = intern(term.value.at, term.value.length);
+		else if (!text_after(text, "period="))
+			*ARRAY_PUSH(terms, count) = text;
 	}
 	sort_array(terms, count, sizeof(*terms), compare_terms);
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count; i++)
 		cli_join(&joined, ",", terms[i]);
-		free(terms[i]);
-	}
-	set_part(&spelling->terms, buf_text(&joined));
+	name->terms = intern(buf_text(&joined), joined.size);
 	buf_free(&joined);
 	free(terms);
 }
 
-/* "PMU/EVENT,terms/", "PMU/terms/" or "EVENT.NAME/terms/". */
-static void set_slashed(struct event_name *spelling, char *head, char *body)
-{
-	char *end = body + strcspn(body, ",=");
+/* These tell the splitter whether WORD/TERMS/ starts with an event or a PMU. */
 
-	if (strchr(head, '.')) {
-		set_event(spelling, head);
-		set_terms(spelling, body);
-		return;
-	}
-	set_part(&spelling->pmu, cli_short_pmu(head));
-	if (*end == '=') {
-		set_terms(spelling, body);
-		return;
-	}
-	if (*end) {
-		*end = '\0';
-		set_terms(spelling, end + 1);
-	}
-	set_event(spelling, body);
+static bool is_in_table(void *ctx, const char *word)
+{
+	const struct pmutab_table *const *table = ctx;
+	struct pmutab_record rec;
+
+	return !pmutab_record_find(*table, PMUTAB_EVENT, NULL, word, &rec);
 }
 
-void event_name_parse(struct event_name *spelling, const char *text)
+static bool is_not_this_pmu(void *ctx, const char *word)
 {
-	char *copy = xstrdup(text);
-	char *box = strstr(copy, " ["), *open, *close;
+	const char *const *pmu = ctx;
 
-	*spelling = (struct event_name){ xstrdup(""), xstrdup(""), xstrdup(""),
-					 xstrdup(""), xstrdup("") };
-	/* perf stat --no-merge writes "NAME [uncore_cha_0]". */
+	return !pmutab__pmu_is_box(*pmu, word) && !pmutab__pmu_is_core(word) &&
+	       !pmutab__pmu_glob(text_slice_of(*pmu), text_slice_of(word));
+}
+
+static const char *canonical_pmu(const char *pmu)
+{
+	return intern_lower(pmutab__pmu_short_name(pmu));
+}
+
+void event_name_parse(struct event_name *name, const struct pmutab_table *table,
+		      const char *text)
+{
+	char *copy = xstrdup(text), *box = strstr(copy, " [");
+	char synonym[LEGACY_NAME_SIZE];
+	const char *event = copy;
+	struct event_parts parts;
+
 	if (box) {
 		*box = '\0';
 		box += strlen(" [");
 		box[strcspn(box, "]")] = '\0';
 	}
-	open = strchr(copy, '/');
-	close = strrchr(copy, '/');
-	if (open != close &&
-	    take_modifiers(spelling, close + 1 + (close[1] == ':'))) {
-		*open = *close = '\0';
-		set_slashed(spelling, copy, open + 1);
-	} else {
-		set_event(spelling, copy);
+	*name = (struct event_name){ .pmu = "",
+				     .terms = "",
+				     .label = "",
+				     .modifiers = cut_modifiers(copy) };
+	if (!pmutab__event_split(copy, is_in_table, &table, &parts, NULL)) {
+		name->pmu =
+			canonical_pmu(intern(parts.pmu.at, parts.pmu.length));
+		event = intern(parts.name.at, parts.name.length);
+		set_terms(name, &parts);
 	}
+	name->event = intern_lower(pmutab__legacy_canonical(event, synonym));
 	if (box)
-		set_part(&spelling->pmu, cli_short_pmu(box));
+		name->pmu = canonical_pmu(box);
 	free(copy);
 }
 
-void event_name_of_input(struct event_name *spelling,
+void event_name_of_input(struct event_name *name,
+			 const struct pmutab_table *table,
 			 const struct pmutab_input_info *input)
 {
-	event_name_parse(spelling, input->name);
-	if (input->pmu && !*spelling->pmu)
-		set_part(&spelling->pmu, cli_short_pmu(input->pmu));
+	event_name_parse(name, table, input->name);
+	if (input->pmu && !*name->pmu)
+		name->pmu = canonical_pmu(input->pmu);
 }
 
-void event_name_free(struct event_name *spelling)
-{
-	free(spelling->pmu);
-	free(spelling->event);
-	free(spelling->terms);
-	free(spelling->modifiers);
-	free(spelling->label);
-}
-
-int event_name_find(const struct event_name *spelling,
+int event_name_find(const struct event_name *name,
 		    const struct pmutab_table *table, struct pmutab_record *rec)
 {
 	struct pmutab_iter it;
 
-	if (!*spelling->event)
+	if (!*name->event)
 		return PMUTAB_ENOENT;
-	pmutab_iter_start(&it, table, PMUTAB_EVENT, NULL, spelling->event);
+	pmutab_iter_start(&it, table, PMUTAB_EVENT, NULL, name->event);
 	while (pmutab_iter_next(&it, rec))
-		if (cli_pmu_matches(rec->pmu, spelling->pmu))
+		if (pmutab__pmu_is_box(name->pmu, rec->pmu))
 			return 0;
 	if (it.error)
 		return it.error;
-	return pmutab_record_find(table, PMUTAB_EVENT, NULL, spelling->event,
-				  rec);
+	return pmutab_record_find(table, PMUTAB_EVENT, NULL, name->event, rec);
+}
+
+char *event_on_pmu(const char *text, const char *pmu)
+{
+	struct event_parts parts;
+	const char *end;
+
+	if (pmutab__event_split(text, is_not_this_pmu, &pmu, &parts, NULL))
+		return xformat("%s/%s/", pmu, text);
+	if (parts.pmu.length)
+		return xformat("%s%s", pmu, parts.pmu.at + parts.pmu.length);
+	end = parts.terms ? parts.terms : "/";
+	return xformat("%s/%.*s%s%s%s", pmu, (int)parts.name.length,
+		       parts.name.at, *end == '/' ? "" : ",", end,
+		       parts.terms ? "" : parts.letters.at);
 }
 
 char *input_name(const struct pmutab_input_info *input)
 {
-	const char *name = input->name;
-	size_t length = strcspn(name, ":");
-
 	if (input->kind == PMUTAB_INPUT_LITERAL)
-		return xformat("#%s", name);
-	if (!input->pmu || strchr(name, '/'))
-		return xstrdup(name);
-	return xformat("%s/%.*s/%s", input->pmu, (int)length, name,
-		       name[length] ? name + length + 1 : "");
+		return xformat("#%s", input->name);
+	if (!input->pmu || strchr(input->name, '/'))
+		return xstrdup(input->name);
+	return event_on_pmu(input->name, input->pmu);
 }
 
 char *input_label(const struct pmutab_input_info *input)

@@ -104,24 +104,32 @@ void report_print_tsv(const struct report *report, const char *interval,
 void report_print_json(const struct report *report, const char *interval,
 		       const char *place, struct cli_json *json);
 
-/* Each part is in one form and in lower case, but for the last two; or "". */
+/*
+ * event_name.c: an event in canonical form, so that strcmp() compares its parts.
+ * A part is "" where it is absent, and interned until exit. The first three are
+ * in lower case.
+ */
 struct event_name {
-	char *pmu; /* without "uncore_" */
-	char *event; /* the first of the names that perf has for it */
-	char *terms; /* sorted, with values in hex; not name= or period= */
-	char *modifiers; /* those that change what is counted */
-	char *label; /* the value of name= */
+	const char *pmu; /* without "uncore_" */
+	const char *event; /* the first of perf's synonyms */
+	const char
+		*terms; /* sorted, with values in hex; not name= or period= */
+	const char *modifiers; /* those that change what is counted */
+	const char *label; /* the value of name= */
 };
 
 /* Any text is taken: what is not perf's syntax is an event of that name. */
-void event_name_parse(struct event_name *spelling, const char *text);
+void event_name_parse(struct event_name *name, const struct pmutab_table *table,
+		      const char *text);
 /* The same for an input, with the PMU that it is bound to. */
-void event_name_of_input(struct event_name *spelling,
+void event_name_of_input(struct event_name *name,
+			 const struct pmutab_table *table,
 			 const struct pmutab_input_info *input);
-void event_name_free(struct event_name *spelling);
 
+/* The event @text as "PMU/NAME,TERMS/MODIFIERS" for this very PMU, to free(). */
+char *event_on_pmu(const char *text, const char *pmu);
 /* The event's record in @table or the common one: 0 or an enum pmutab_error. */
-int event_name_find(const struct event_name *spelling,
+int event_name_find(const struct event_name *name,
 		    const struct pmutab_table *table,
 		    struct pmutab_record *rec);
 /* An input as a user would write it, "cpu_atom/cycles/" or "#slots", to free(). */

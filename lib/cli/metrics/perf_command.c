@@ -12,11 +12,8 @@
 static const char *const cpu_archs[] = { "x86/", "powerpc/", "riscv/",
 					 "test/" };
 
-/* The PMUs whose events can be counted for one process. */
-static const char *const task_pmus[] = {
-	"",	   CLI_ANY_CORE, "cpu",	 "cpu_core", "cpu_atom",
-	"cpum_cf", "software",	 "tool", "msr",
-};
+/* Besides the cores, the PMUs whose events can be counted for one process. */
+static const char *const task_pmus[] = { "", "software", "tool", "msr" };
 
 /* The events of the command so far, each as perf is to be given it. */
 struct event_list {
@@ -30,14 +27,14 @@ struct event_list {
 	bool is_system_wide;
 };
 
-static bool has_term(const char *terms, const char *term, size_t length)
+static bool has_term(const char *terms, struct text_slice name)
 {
-	while (*terms) {
-		if (!strncmp(terms, term, length) && terms[length] == '=')
+	struct grammar_term term;
+
+	while (pmutab__grammar_next_term(&terms, &term))
+		if (term.name.length == name.length &&
+		    !memcmp(term.name.at, name.at, name.length))
 			return true;
-		terms += strcspn(terms, ",");
-		terms += *terms == ',';
-	}
 	return false;
 }
 
@@ -45,17 +42,16 @@ static bool has_term(const char *terms, const char *term, size_t length)
 static char *merge_terms(const char *encoding, const char *own)
 {
 	struct buf terms = { 0 };
+	struct grammar_term term;
 
-	while (*encoding) {
-		size_t name = strcspn(encoding, "=,");
-		char *term =
-			xformat("%.*s", (int)strcspn(encoding, ","), encoding);
-
-		if (!has_term(own, term, name) && !has_term(term, "period", 6))
-			cli_join(&terms, ",", term);
-		encoding += strlen(term);
-		encoding += *encoding == ',';
-		free(term);
+	while (pmutab__grammar_next_term(&encoding, &term)) {
+		if (has_term(own, term.name) || text_is(term.name, "period"))
+			continue;
+		cli_join(&terms, ",", "");
+		buf_add(&terms, term.name.at, term.name.length);
+		if (term.value.at)
+			buf_printf(&terms, "=%.*s", (int)term.value.length,
+				   term.value.at);
 	}
 	if (*own || !terms.size)
 		cli_join(&terms, ",", own);
@@ -78,7 +74,7 @@ static char *raw_event(const struct event_list *all, const char *pmu,
 	const char *end;
 	uint64_t code;
 
-	if (strcmp(pmu, CLI_ANY_CORE))
+	if (strcmp(pmu, PMUTAB_PMU_DEFAULT_CORE))
 		return xformat("%s/%s,name=%s/%s", pmu, terms, label,
 			       modifiers);
 	if (!is_named_cpu(all->table) && !strncmp(terms, "event=", skip)) {
@@ -116,8 +112,9 @@ static int table_event(const struct event_list *all,
 	label = *name->label ? xstrdup(name->label) : input_label(input);
 	/* The formula may pick out one box, or one of Arm's kinds of core. */
 	if (!input->pmu && *name->pmu &&
-	    (!strcmp(rec->pmu, CLI_ANY_CORE) || !strstr(rec->pmu, name->pmu)))
-		pmu = xformat("%.*s", (int)strcspn(input->name, "/"),
+	    (!strcmp(rec->pmu, PMUTAB_PMU_DEFAULT_CORE) ||
+	     !strstr(rec->pmu, name->pmu)))
+		pmu = xformat("%.*s", (int)text_word(input->name).length,
 			      input->name);
 	else
 		pmu = pmu_glob(rec->pmu);
@@ -144,7 +141,7 @@ static void note_pmu(struct event_list *all, const char *pmu)
 	for (size_t i = 0; i < ARRAY_SIZE(task_pmus); i++)
 		if (!strcmp(pmu, task_pmus[i]))
 			return;
-	all->is_system_wide |= strncmp(pmu, "armv", strlen("armv")) != 0;
+	all->is_system_wide |= !pmutab__pmu_is_core(pmu);
 }
 
 /* Takes ownership of @event. */
@@ -181,7 +178,7 @@ static int add_event(struct event_list *all,
 	int err, status = CLI_OK;
 	char *event = NULL;
 
-	event_name_of_input(&name, input);
+	event_name_of_input(&name, all->table, input);
 	err = event_name_find(&name, all->table, &rec);
 	if (!err && rec.table == all->table->index &&
 	    !(all->table->flags & PMUTAB_TABLE_COMMON)) {
@@ -195,7 +192,6 @@ static int add_event(struct event_list *all,
 	}
 	if (event)
 		place_event(all, &name, event);
-	event_name_free(&name);
 	return status;
 }
 

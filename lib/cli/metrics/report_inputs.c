@@ -169,7 +169,7 @@ void report_explain(struct report *report, const struct report_row *row)
 {
 	const char *pmu = row->info.record.pmu;
 	uint32_t lacks = row->result.lacks;
-	char *title = strcmp(pmu, CLI_ANY_CORE)
+	char *title = strcmp(pmu, PMUTAB_PMU_DEFAULT_CORE)
 			      ? xformat("%s (%s)", row->info.name, pmu)
 			      : xstrdup(row->info.name);
 

@@ -165,7 +165,7 @@ void report_print(const struct report *report, FILE *out)
 		if (start)
 			putc('\n', out);
 		if (start ? !same_pmu(row, shown[start - 1].row)
-			  : strcmp(pmu, CLI_ANY_CORE) != 0) {
+			  : strcmp(pmu, PMUTAB_PMU_DEFAULT_CORE) != 0) {
 			cli_set_style(out, CLI_BOLD);
 			cli_put_text(out, pmu);
 			cli_set_style(out, CLI_PLAIN);

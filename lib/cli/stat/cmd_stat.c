@@ -44,7 +44,7 @@ static int add_list(struct stat_run *run, const char *list)
 	if (ret == PMUTAB_EMISSING)
 		return cli_error("cannot count %.*s: %s",
 				 (int)diag.where.length, list + diag.where.at,
-				 STAT_NO_PMU);
+				 PMU_NO_CORE_MESSAGE);
 	status = cli_encode(run->cli, list, &encs, &count);
 	if (ret == PMUTAB_ENOENT)
 		explain_unknown(run->cli, list, diag.where);

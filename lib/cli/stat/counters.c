@@ -58,7 +58,8 @@ int stat_add(struct stat_run *run, const char *text, const char *core,
 
 	/* With sysfs at hand, this means that the kernel has no core PMU. */
 	if (count == PMUTAB_EMISSING)
-		snprintf(diag->message, sizeof(diag->message), STAT_NO_PMU);
+		snprintf(diag->message, sizeof(diag->message),
+			 PMU_NO_CORE_MESSAGE);
 	if (count < 0)
 		return count;
 	encs = xcalloc((size_t)count, sizeof(*encs));
@@ -240,11 +241,12 @@ static bool is_time(const struct stat_counter *counter)
 static void open_tool(struct stat_run *run, struct stat_counter *counter)
 {
 	const char *text = run->events[counter->event].text;
-	const char *slash = strchr(text, '/');
-	char *name = xstrdup(slash ? slash + 1 : text);
+	struct event_parts parts = { .name = { "", 0 } };
 	double value = 0;
+	char *name;
 
-	name[strcspn(name, ",/:")] = '\0';
+	pmutab__event_split(text, NULL, NULL, &parts, NULL);
+	name = xformat("%.*s", (int)parts.name.length, parts.name.at);
 	counter->state = STAT_OPEN;
 	if (is_time(counter))
 		counter->enc.unit = "ns";

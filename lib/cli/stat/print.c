@@ -23,42 +23,23 @@ struct lines {
 	size_t count;
 };
 
-/* Where the modifiers of "NAME:MODS" or "PMU/TERMS/MODS" start. */
-static size_t modifiers_at(const char *text)
-{
-	const char *slash = strrchr(text, '/');
-
-	return slash ? (size_t)(slash + 1 - text) : strcspn(text, ":");
-}
-
-/* Add the levels that a group gave it, or that the kernel left it. */
+/* Add the privilege levels that came from its group, or from a fallback. */
 static char *with_levels(const char *text, uint32_t modifiers)
 {
-	const char *own = text + modifiers_at(text);
-	bool u = modifiers & PMUTAB_MOD_USER && !strchr(own, 'u');
-	bool k = modifiers & PMUTAB_MOD_KERNEL && !strchr(own, 'k');
-	bool h = modifiers & PMUTAB_MOD_HYPERVISOR && !strchr(own, 'h');
-	bool colon = (u || k || h) && !strpbrk(text, ":/");
+	struct event_parts parts;
+	bool colon = true, u, k, h;
 
+	/* The label of a name= term need not be in the syntax of events. */
+	if (!pmutab__event_split(text, NULL, NULL, &parts, NULL)) {
+		modifiers &= ~parts.modifiers.bits;
+		colon = !parts.terms && !parts.letters.length;
+	}
+	u = modifiers & PMUTAB_MOD_USER;
+	k = modifiers & PMUTAB_MOD_KERNEL;
+	h = modifiers & PMUTAB_MOD_HYPERVISOR;
+	colon &= u || k || h;
 	return xformat("%s%s%s%s%s", text, colon ? ":" : "", u ? "u" : "",
 		       k ? "k" : "", h ? "h" : "");
-}
-
-static char *on_pmu(const char *text, const char *pmu)
-{
-	size_t len = strcspn(text, ":/");
-	char *head = xformat("%.*s", (int)len, text);
-	char *label;
-
-	if (text[len] != '/')
-		label = xformat("%s/%s/%s", pmu, head,
-				text + len + !!text[len]);
-	else if (strstr(pmu, head))
-		label = xformat("%s%s", pmu, text + len);
-	else
-		label = xformat("%s/%s,%s", pmu, head, text + len + 1);
-	free(head);
-	return label;
 }
 
 static char *label_of(const struct stat_run *run,
@@ -74,7 +55,7 @@ static char *label_of(const struct stat_run *run,
 	plain = with_levels(event->name ? event->name : event->text, modifiers);
 	if (!with_pmu || !enc)
 		return plain;
-	label = on_pmu(plain, enc->pmu->name);
+	label = event_on_pmu(plain, enc->pmu->name);
 	free(plain);
 	return label;
 }
@@ -196,7 +177,7 @@ static void print_metric_lines(const struct stat_run *run)
 
 		if (row->error)
 			continue;
-		name = strcmp(pmu, CLI_ANY_CORE)
+		name = strcmp(pmu, PMUTAB_PMU_DEFAULT_CORE)
 			       ? xformat("%s [%s]", row->info.name, pmu)
 			       : xstrdup(row->info.name);
 		print_metric_line(run, row->result.scaled, row->info.unit,

@@ -22,10 +22,6 @@
 
 #include "../metrics/metrics.h"
 
-/* As pmutab_count_open() says it, for what cannot even be encoded without one. */
-#define STAT_NO_PMU \
-	"the kernel shows no PMU for this CPU, as in many a virtual machine; software events still count"
-
 /* One event on one PMU. */
 struct stat_counter {
 	struct pmutab_encoding enc;
