@@ -361,6 +361,7 @@ int pmutab_encode(const struct pmutab_machine *machine, const char *events,
 	e.count = 0;
 	e.groups = 0;
 	e.in_group = false;
+	e.group_has_hardware = false;
 	e.group_modifiers.bits = 0;
 	e.group_modifiers.precise = 0;
 	e.events = 0;
