@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* pmutab decode: print the names that a raw code could have. */
-#include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 
+#include "../encode/encode.h"
 #include "cli.h"
-
-#define DECIMAL_DIGITS "0123456789"
-#define HEX_DIGITS DECIMAL_DIGITS "abcdefABCDEF"
 
 /* Decimal, or hex behind 0x or, as in perf's raw events, behind r. */
 static bool parse_number(const char *text, uint64_t *value)
@@ -15,15 +11,7 @@ static bool parse_number(const char *text, uint64_t *value)
 	bool is_hex = *text == 'r';
 
 	text += is_hex;
-	if (text[0] == '0' && tolower((unsigned char)text[1]) == 'x') {
-		is_hex = true;
-		text += 2;
-	}
-	if (!*text || text[strspn(text, is_hex ? HEX_DIGITS : DECIMAL_DIGITS)])
-		return false;
-	errno = 0;
-	*value = strtoull(text, NULL, is_hex ? 16 : 10);
-	return !errno;
+	return !pmutab__number_read(&text, is_hex, value) && !*text;
 }
 
 static int parse_code(const struct cli *cli, struct pmutab_code *code)
@@ -71,10 +59,10 @@ static void print_line(const struct pmutab_decoding *found, size_t width)
 
 	cli_put_padded(stdout, event, width);
 	printf("  %s", kind_of(found));
-	for (int i = 0; i < 2; i++)
+	for (unsigned int i = 0; i < 2; i++)
 		if (found->stray[i])
 			printf(", no term has bits 0x%" PRIx64 " of %s",
-			       found->stray[i], i ? "config1" : "config");
+			       found->stray[i], pmutab__config_name(i));
 	puts(found->flags & PMUTAB_ENCODING_DEPRECATED ? ", deprecated" : "");
 	free(event);
 }

@@ -2,6 +2,7 @@
 /* pmutab encode: print what perf_event_open() needs for some events. */
 #include <inttypes.h>
 
+#include "../encode/encode.h"
 #include "cli.h"
 
 #define TSV_WORDS 3
@@ -25,6 +26,7 @@ static const struct bit_name modifier_names[] = {
 	{ PMUTAB_MOD_WEAK, "weak" },
 	{ PMUTAB_MOD_BPF, "bpf" },
 	{ PMUTAB_MOD_RETIRE_LATENCY, "retire-latency" },
+	{ PMUTAB_MOD_NO_REGROUP, "no-regroup" },
 	{ 0, NULL },
 };
 
@@ -34,13 +36,6 @@ static const struct bit_name flag_names[] = {
 	{ PMUTAB_ENCODING_SNAPSHOT, "snapshot" },
 	{ PMUTAB_ENCODING_DEPRECATED, "deprecated" },
 	{ 0, NULL },
-};
-
-static const char *const word_names[PMUTAB_CONFIG_WORDS] = {
-	"config",
-	"config1",
-	"config2",
-	"config3",
 };
 
 static void put_span(const char *events, struct pmutab_span span,
@@ -90,18 +85,43 @@ static void put_settings(const struct pmutab_encoding *enc)
 		fputs("unknown: only sysfs can tell this PMU's type", stdout);
 	else
 		printf("%" PRIu32, enc->type);
-	for (int i = 0; i < PMUTAB_CONFIG_WORDS; i++) {
-		if (i && !enc->config[i])
+	for (unsigned int i = 0; i < CONFIG_WORDS; i++) {
+		if (i && !encoding_word(enc, i))
 			continue;
-		put_label(word_names[i]);
-		printf("0x%" PRIx64, enc->config[i]);
+		put_label(pmutab__config_name(i));
+		printf("0x%" PRIx64, encoding_word(enc, i));
 	}
-	if (enc->period) {
+	if (enc->frequency) {
+		put_label("frequency");
+		printf("%" PRIu32, enc->frequency);
+	} else if (enc->period) {
 		put_label("period");
 		printf("%" PRIu64 "%s", enc->period,
 		       enc->flags & PMUTAB_ENCODING_PERIOD ? ""
 							   : " (suggested)");
 	}
+}
+
+/* As sysfs writes a list: "0-3,8". */
+static void put_cpus(const struct pmutab_encoding *enc)
+{
+	int first = enc->cpu_first;
+
+	put_label("cpus");
+	printf("%d", first);
+	/* No gap lies past the kernel's limit, though a range may end there. */
+	for (int cpu = first; cpu < enc->cpu_last && cpu < CPUS_MAX; cpu++) {
+		bool has = pmutab_encoding_has_cpu(enc, cpu);
+
+		if (has == pmutab_encoding_has_cpu(enc, cpu + 1))
+			continue;
+		if (!has)
+			printf(",%d", first = cpu + 1);
+		else if (cpu > first)
+			printf("-%d", cpu);
+	}
+	if (enc->cpu_last > first)
+		printf("-%" PRId32, enc->cpu_last);
 }
 
 static void print_block(const char *events, const struct pmutab_encoding *all,
@@ -124,12 +144,8 @@ static void print_block(const char *events, const struct pmutab_encoding *all,
 		put_label("name");
 		put_span(events, enc->name, cli_put_text);
 	}
-	if (enc->cpu_first >= 0) {
-		put_label("cpus");
-		printf("%" PRId32, enc->cpu_first);
-		if (enc->cpu_last != enc->cpu_first)
-			printf("-%" PRId32, enc->cpu_last);
-	}
+	if (enc->cpu_first >= 0)
+		put_cpus(enc);
 	put_text_line("scale", enc->scale);
 	put_text_line("unit", enc->unit);
 	put_bits_line("flags", flag_names, enc->flags);
@@ -148,10 +164,11 @@ static void print_row(const char *events, const struct pmutab_encoding *enc)
 	for (int i = 0; i < TSV_WORDS; i++)
 		printf("\t0x%" PRIx64, enc->config[i]);
 	putchar('\n');
-	if (enc->config[TSV_WORDS])
-		cli_warn("%.*s: --tsv has no column for config3, 0x%" PRIx64,
-			 (int)enc->text.length, events + enc->text.at,
-			 enc->config[TSV_WORDS]);
+	for (unsigned int i = TSV_WORDS; i < CONFIG_WORDS; i++)
+		if (encoding_word(enc, i))
+			cli_warn("%.*s: --tsv has no column for %s, 0x%" PRIx64,
+				 (int)enc->text.length, events + enc->text.at,
+				 pmutab__config_name(i), encoding_word(enc, i));
 }
 
 static int run_encode(struct cli *cli)

@@ -49,8 +49,6 @@ static bool cpulist_push(struct pmutab_encoding *enc, uint32_t kind,
 {
 	size_t i;
 
-	if (number > CPULIST_NUMBER)
-		number = CPULIST_NUMBER;
 	for (i = 0; i < ARRAY_SIZE(enc->cpu_items); i++) {
 		if (!enc->cpu_items[i]) {
 			enc->cpu_items[i] = (uint16_t)(kind | number);
@@ -81,6 +79,9 @@ static int cpulist_add(struct pmutab_encoding *enc, uint32_t first,
 	if (!gapped && was_range &&
 	    (was_empty || (first <= high + 1 && low <= last + 1)))
 		return 0;
+	if (enc->cpu_last >= CPUS_MAX)
+		return DIAG_FAIL(diag, PMUTAB_ERANGE, "%s",
+				 "Linux has no CPU above 8191");
 	if (was_range && !was_empty)
 		cpulist_push_range(enc, low, high);
 	if (gapped)

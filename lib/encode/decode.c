@@ -71,7 +71,7 @@ static port_noinline int decoder_rank(struct decoder *d,
 		return -1;
 	pmutab__unpack_selectors(d->formats, t.named_bits);
 	for (i = 0; i < CONFIG_WORDS; i++)
-		if ((d->config[i] & t.named_bits[i]) != *encoding_word(&enc, i))
+		if ((d->config[i] & t.named_bits[i]) != encoding_word(&enc, i))
 			return -1;
 	terms = pmutab__unpack_rest(d->formats, d->config, t.named_bits,
 				    &d->next);

@@ -125,10 +125,10 @@ uint64_t pmutab__format_unpack(uint64_t bits, uint64_t word);
 /* "config" for 0, "config1" for 1, and so on below CONFIG_WORDS. */
 const char *pmutab__config_name(unsigned int word);
 
-static inline uint64_t *encoding_word(struct pmutab_encoding *enc,
-				      unsigned int word)
+static inline uint64_t encoding_word(const struct pmutab_encoding *enc,
+				     unsigned int word)
 {
-	return word < PMUTAB_CONFIG_WORDS ? &enc->config[word] : &enc->config4;
+	return word < PMUTAB_CONFIG_WORDS ? enc->config[word] : enc->config4;
 }
 
 /*

@@ -91,13 +91,25 @@ static int procfs_riscv(const struct procfs_values *v, char *id)
 			v->of[2]);
 }
 
-/* "2.0 (pvr 0080 0200)" */
+/* Whether a POWER partition runs as an older CPU than the one that it is on. */
+static bool procfs_is_compat_mode(void)
+{
+	const char *platform = (const char *)getauxval(AT_PLATFORM);
+	const char *base = (const char *)getauxval(AT_BASE_PLATFORM);
+
+	return platform && base && strcmp(platform, base);
+}
+
+/* The revision is such as "2.0 (pvr 0080 0200)". */
 static int procfs_powerpc(const struct procfs_values *v, char *id)
 {
 	const char *pvr = strstr(v->of[0], "(pvr ");
 	unsigned long version;
 	char *end;
 
+	/* Only the architected events count then, and this id is their table's. */
+	if (procfs_is_compat_mode())
+		return snprintf(id, PROCFS_ID_SIZE, "0x00ffffff");
 	if (!pvr)
 		return -1;
 	version = strtoul(pvr + strlen("(pvr "), &end, 16);

@@ -4,6 +4,18 @@
 
 #include "standin.h"
 
+/* The reader is built again here, so that it gets this auxiliary vector. */
+static const char *platform, *base_platform;
+
+static unsigned long standin_auxval(unsigned long type)
+{
+	return (uintptr_t)(type == AT_PLATFORM ? platform : base_platform);
+}
+
+#define getauxval standin_auxval
+/* NOLINTNEXTLINE(bugprone-suspicious-include) */
+#include "../../lib/linux/procfs.c"
+
 static char id[PROCFS_ID_SIZE];
 
 static void expect_id(const char *arch, int cpu, const char *expected)
@@ -53,6 +65,17 @@ TEST(riscv_and_powerpc_have_their_registers)
 	standin_file("cpuinfo",
 		     "cpu\t\t: POWER10\nrevision\t: 2.0 (pvr 0080 0200)");
 	expect_id("powerpc", -1, "0x00800200");
+}
+
+TEST(power_in_compatibility_mode_has_the_generic_id)
+{
+	standin_start();
+	standin_file("cpuinfo", "revision\t: 2.0 (pvr 0080 0200)");
+	platform = base_platform = "power10";
+	expect_id("powerpc", -1, "0x00800200");
+	platform = "power9";
+	expect_id("powerpc", -1, "0x00ffffff");
+	platform = base_platform = NULL;
 }
 
 TEST(s390_has_its_counter_facility_if_there_is_one)
@@ -137,6 +160,7 @@ TEST(an_x86_host_has_an_id)
 
 TEST_MAIN(x86_has_its_family_in_decimal_and_the_rest_in_hex,
 	  arm_has_a_midr_for_each_cpu, riscv_and_powerpc_have_their_registers,
+	  power_in_compatibility_mode_has_the_generic_id,
 	  s390_has_its_counter_facility_if_there_is_one,
 	  a_machine_that_does_not_tell_is_an_error,
 	  the_midr_is_that_of_the_first_cpu_online,
