@@ -35,7 +35,9 @@ static int count_refusal(const struct pmutab_encoding *enc, bool on_cpus,
 	const char *needed = "2";
 	long paranoid;
 
-	if (!enc->modifiers || enc->modifiers & PMUTAB_MOD_KERNEL)
+	/* With no level named, the kernel is counted too. */
+	if (!(enc->modifiers & (PMUTAB_MOD_USER | PMUTAB_MOD_HYPERVISOR)) ||
+	    enc->modifiers & PMUTAB_MOD_KERNEL)
 		needed = "1";
 	if (on_cpus)
 		needed = "0";
@@ -178,6 +180,14 @@ int pmutab_count_open(struct pmutab_count *count,
 	err = on_cpus ? count_choose_cpus(enc, target->sysfs, &set, diag) : 0;
 	if (err)
 		return err;
+	errno = ENODEV;
+	if (on_cpus && !cpus_count(&set))
+		return DIAG_FAIL(
+			diag, PMUTAB_ENOTSUP,
+			enc->cpu_first >= 0
+				? "the PMU %s has none of the CPUs that the term 'cpu' gives"
+				: "the PMU %s has no CPU that is online",
+			enc->pmu->name);
 
 	if (leader)
 		count->flags |= COUNT_MEMBER;

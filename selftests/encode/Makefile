@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-BARE_PROGS := formats terms syntax decode
+BARE_PROGS := formats terms syntax decode names
 PROGS := reference
 SCRIPTS := commands.sh formats_csv.sh machines.sh
 BARE_SOURCES := fixture.c

@@ -49,6 +49,16 @@ config3_is_not_lost_in_silence() {
 	expect_err_has 'config3, 0x1000000000000000'
 }
 
+config4_a_frequency_and_a_set_of_cpus_are_shown() {
+	toy x86/solo encode cs/config4=7,freq=99,cpu=9,cpu=0-3,cpu=5,cpu=10/X
+	expect_out_has '  config4    0x7'
+	expect_out_has '  frequency  99'
+	expect_out_has '  modifiers  no-regroup'
+	expect_out_has '  cpus       0-3,5,9-10'
+	toy x86/solo encode --tsv cs/config4=7/
+	expect_err_has 'no column for config4, 0x7'
+}
+
 a_fault_is_pointed_at_and_the_rest_is_printed() {
 	toy x86/solo encode --tsv cpu/event=1,umask=256/ ticks
 	expect_status 1
@@ -103,6 +113,7 @@ ktap_main \
 	a_block_shows_all_that_is_set \
 	an_unknown_type_is_said_to_be_so \
 	config3_is_not_lost_in_silence \
+	config4_a_frequency_and_a_set_of_cpus_are_shown \
 	a_fault_is_pointed_at_and_the_rest_is_printed \
 	decode_takes_three_spellings_of_a_code \
 	decode_takes_config1_a_type_or_a_pmu \

@@ -96,6 +96,10 @@ TEST(the_type_or_a_name_chooses_the_pmu)
 	EXPECT_STREQ("cpu_atom", found[0].pmu->name);
 	expect_result(0, "work.done", "");
 	EXPECT_EQ(2, pmutab_decode(&fixture_machine, &code, NULL, 0, NULL));
+	ASSERT_EQ(1, decode(PMUTAB_TYPE_HARDWARE, 0x400000001, 0));
+	EXPECT_STREQ("cpu_core", found[0].pmu->name);
+	ASSERT_EQ(1, decode(PMUTAB_TYPE_HARDWARE, 0xa00000001, 0));
+	EXPECT_STREQ("cpu_atom", found[0].pmu->name);
 	EXPECT_EQ(PMUTAB_EMISSING, decode(10, 0xc1, 0));
 	EXPECT_CONTAINS(fixture_diag.message, "only sysfs");
 	code.pmu = "cpu_atmo";

@@ -74,6 +74,27 @@ the_bundled_formats_have_the_terms_of_the_drivers() {
 	expect_eq 0x1fff6 "$(cut -f 5 "$OUT")"
 }
 
+# has_term TABLE TERM
+has_term() {
+	"$PMUTAB" --image out.img --table "x86/$1" encode "e/$2=1/" >/dev/null 2>&1
+}
+
+each_intel_core_has_the_terms_of_its_driver_and_no_others() {
+	[ -d "$PMUTAB_SRC/arch-json" ] || skip "no arch-json"
+	for table in clearwaterforest sierraforest novalake skylake haswell; do
+		add_table t "x86/$table"
+	done
+	"$PMUTAB_GEN" --arch x86 --base "$PMUTAB_SRC/arch-json" -o out.img t
+	for pair in clearwaterforest:snoop_rsp clearwaterforest:acr_mask \
+		novalake:metrics_clear novalake:offmodule_rsp skylake:frontend; do
+		has_term "${pair%:*}" "${pair#*:}" || fail "$pair is missing"
+	done
+	for pair in clearwaterforest:frontend sierraforest:frontend \
+		haswell:frontend novalake:offcore_rsp skylake:acr_mask; do
+		! has_term "${pair%:*}" "${pair#*:}" || fail "$pair is there"
+	done
+}
+
 the_bundled_formats_serve_tables_to_come() {
 	[ -d "$PMUTAB_SRC/arch-json" ] || skip "no arch-json"
 	add_table t x86/nextlake
@@ -121,6 +142,7 @@ ktap_main \
 	a_tree_overrides_the_base_term_by_term \
 	the_formats_of_an_image_merge_term_by_term \
 	the_bundled_formats_have_the_terms_of_the_drivers \
+	each_intel_core_has_the_terms_of_its_driver_and_no_others \
 	the_bundled_formats_serve_tables_to_come \
 	a_file_as_people_save_it_gives_the_same_image \
 	each_bad_row_is_reported_with_its_place

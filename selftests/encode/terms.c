@@ -182,7 +182,127 @@ TEST(every_pmu_takes_a_name_and_cpus)
 	expect_fault("cs/name/", PMUTAB_ESYNTAX, 3, "needs a value");
 }
 
-TEST_MAIN(a_name_is_found_in_any_case_and_in_each_form,
+TEST(config4_is_a_word_like_the_others)
+{
+	ASSERT_TRUE(fixture_use("x86/solo"));
+	expect_code("cpu/config=1,config1,config4=0x8000000000000005/", 4, 1);
+	EXPECT_EQ(1, enc->config[1]);
+	EXPECT_EQ(0x8000000000000005, enc->config4);
+}
+
+TEST(a_type_and_a_config_are_taken_as_they_are)
+{
+	ASSERT_TRUE(fixture_use("x86/duo"));
+	expect_code("4:0x1c2", 4, 0x1c2);
+	EXPECT_STREQ("cpu_core", enc->pmu->name);
+	expect_code("4:450/cmask=1/u", 4, 0x10001c2);
+	expect_code("0:1:k", PMUTAB_TYPE_HARDWARE, 1);
+	EXPECT_EQ(PMUTAB_MOD_KERNEL, enc->modifiers);
+	expect_code("1:3", PMUTAB_TYPE_SOFTWARE, 3);
+	expect_fault("0:1/cmask=1/", PMUTAB_ESYNTAX, 0, "generic event");
+	expect_fault("cs,4:1c2", PMUTAB_ESYNTAX, 5, "as in 4:0x1c2");
+	expect_fault("4294967300:1", PMUTAB_ERANGE, 0, "32 and 64 bits");
+	expect_fault("9:1", PMUTAB_EMISSING, 0, "the type 9");
+}
+
+TEST(the_value_of_event_may_be_a_name)
+{
+	ASSERT_TRUE(fixture_use("x86/solo"));
+	expect_code("cpu/event=ops.any,cmask=1/", 4, 0x100010e);
+	expect_fault("cpu/event=ops.ayn/", PMUTAB_ENOENT, 10,
+		     "mean 'ops.any'?");
+}
+
+TEST(the_last_of_period_and_freq_holds)
+{
+	ASSERT_TRUE(fixture_use("x86/solo"));
+	ASSERT_EQ(2, fixture_encode("cs/period=5,freq=99,metric-id=x/,"
+				    "cs/freq=99,period=5/"));
+	EXPECT_EQ(99, enc[0].frequency);
+	EXPECT_EQ(0, enc[0].period | enc[0].flags);
+	EXPECT_EQ(0, enc[1].frequency);
+	EXPECT_EQ(5, enc[1].period);
+	expect_fault("cs/call-graph=fp/", PMUTAB_ENOENT, 3, "for perf record");
+	expect_fault("cpu/event=1,time/", PMUTAB_ENOENT, 12, "for perf record");
+}
+
+/* Bit n of @mask is for CPU n. */
+static void expect_cpus(const char *event, uint32_t mask)
+{
+	ASSERT_EQ(1, fixture_encode(event));
+	for (int cpu = 0; cpu < 32; cpu++)
+		EXPECT_EQ(mask >> cpu & 1, pmutab_encoding_has_cpu(enc, cpu));
+}
+
+TEST(the_cpu_terms_add_up)
+{
+	ASSERT_TRUE(fixture_use("x86/solo"));
+	expect_cpus("cs", 0xffffffff);
+	expect_cpus("cs/cpu=cpu/", 0xffffffff);
+	expect_cpus("cs/cpu=1,cpu=0/", 0x3);
+	expect_cpus("cs/cpu=8-11,cpu=2,cpu=16-17,cpu=9/", 0x30f04);
+	EXPECT_EQ(2, enc->cpu_first);
+	EXPECT_EQ(17, enc->cpu_last);
+	expect_cpus("cs/cpu=0-1,cpu=3-4,cpu=6-7,cpu=9-10,cpu=12-13/", 0x36db);
+	expect_fault("cs/cpu=0-1,cpu=3-4,cpu=6-7,cpu=9-10,cpu=12-13,cpu=15/",
+		     PMUTAB_ELIMIT, 46, "at most 10");
+	expect_fault("cs/cpu=0,cpu=16384/", PMUTAB_ERANGE, 9, "above 8191");
+	expect_fault("cs/cpu=nothing/", PMUTAB_ESYNTAX, 3, "name of one PMU");
+	ASSERT_TRUE(fixture_use("x86/duo"));
+	expect_fault("cs/cpu=cpu_core/", PMUTAB_EMISSING, 3, "only sysfs");
+}
+
+TEST(the_spelling_of_libpfm4_gets_that_of_perf)
+{
+	ASSERT_TRUE(fixture_use("x86/solo"));
+	expect_fault("OPS:ANY", PMUTAB_ESYNTAX, 0, "did you mean 'ops.any'?");
+	expect_fault("{cs,OPS:TOO_WIDE:c=1}", PMUTAB_ESYNTAX, 4,
+		     "'OPS:TOO_WIDE' is libpfm4's spelling");
+	EXPECT_EQ(12, fixture_diag.where.length);
+	expect_fault("skl::ops:stalls", PMUTAB_ENOENT, 5, "'ops.stalls'?");
+}
+
+TEST(without_sysfs_the_name_of_a_pmu_stands_for_that_of_the_table)
+{
+	ASSERT_TRUE(fixture_use("arm64/little"));
+	expect_code("armv8_cortex_a53/config=8/", PMUTAB_TYPE_UNKNOWN, 8);
+	ASSERT_TRUE(fixture_use("x86/solo"));
+	expect_code("uncore_imc_0/config=8/", PMUTAB_TYPE_UNKNOWN, 8);
+	EXPECT_STREQ("uncore_imc", enc->pmu->name);
+	expect_code("CPU/ops.any/", 4, 0x10e);
+	expect_fault("armv8_pmuv3/config=8/", PMUTAB_ENOENT, 0, "unknown PMU");
+	expect_fault("cpu_atom/config=8/", PMUTAB_ENOENT, 0, "unknown PMU");
+}
+
+static void count_use(void *ctx, const struct pmutab_record *rec,
+		      enum pmutab_field field)
+{
+	(void)rec;
+	(void)field;
+	++*(int *)ctx;
+}
+
+TEST(the_search_for_a_suggestion_is_not_traced)
+{
+	int uses = 0;
+
+	ASSERT_TRUE(fixture_use("x86/solo"));
+	pmutab_trace_set(fixture_machine.pt, count_use, &uses);
+	expect_fault("ops.ayn", PMUTAB_ENOENT, 0, "mean 'ops.any'?");
+	expect_fault("cpu/ops.ayn/", PMUTAB_ENOENT, 4, "mean 'ops.any'?");
+	EXPECT_EQ(0, uses);
+	expect_code("ops.any", 4, 0x10e);
+	EXPECT_EQ(1, uses);
+	pmutab_trace_set(fixture_machine.pt, NULL, NULL);
+}
+
+TEST_MAIN(config4_is_a_word_like_the_others,
+	  a_type_and_a_config_are_taken_as_they_are,
+	  the_value_of_event_may_be_a_name, the_last_of_period_and_freq_holds,
+	  the_cpu_terms_add_up, the_spelling_of_libpfm4_gets_that_of_perf,
+	  without_sysfs_the_name_of_a_pmu_stands_for_that_of_the_table,
+	  the_search_for_a_suggestion_is_not_traced,
+	  a_name_is_found_in_any_case_and_in_each_form,
 	  a_value_is_decimal_unless_it_has_0x,
 	  a_value_fills_split_fields_from_the_lowest_bit,
 	  a_later_term_replaces_an_earlier_one,

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-PROGS := attr cpuid image nomem sysfs threads
+PROGS := attr count cpuid image nomem sysfs threads
 SCRIPTS := example.sh
 SOURCES := standin.c
 USES := threads

@@ -52,6 +52,8 @@ TEST(each_member_is_where_the_kernel_has_it)
 		    .config = 0x1b7, .config1 = 0x3ffc400001, .config2 = 7);
 	EXPECT_ATTR("work.done", .type = PERF_TYPE_RAW, .config = 0xc0);
 	EXPECT_ATTR("cycles/period=9/", .sample_period = 9);
+	EXPECT_ATTR("work.done/freq=99/", .type = PERF_TYPE_RAW, .config = 0xc0,
+		    .freq = 1, .sample_freq = 99);
 	EXPECT_ATTR("cycles:u", .exclude_kernel = 1, .exclude_hv = 1);
 	EXPECT_ATTR("cycles:kh", .exclude_user = 1);
 	EXPECT_ATTR("cycles:G", .exclude_host = 1);
@@ -75,6 +77,10 @@ TEST(what_an_attr_cannot_hold_is_refused)
 	EXPECT_EQ(PMUTAB_EBUFFER, fill("cs/config3=5/", 128));
 	ASSERT_EQ(0, fill("cs/config3=5/", 136));
 	EXPECT_EQ(5, ours.config3);
+	EXPECT_EQ(PMUTAB_EBUFFER, fill("cs/config4=6/", 136));
+	ASSERT_EQ(0, fill("cs/config4=6/", 144));
+	EXPECT_EQ(6, ours.config4);
+	EXPECT_EQ(136, offsetof(struct linux_attr, config4));
 	ASSERT_EQ(0, fill("cs", LINUX_ATTR_SIZE_MIN));
 	EXPECT_EQ(~0ull, ours.config2);
 }

@@ -158,6 +158,73 @@ TEST(a_system_table_goes_by_the_identifier)
 	expect_encodings("flux", "hisi_sccl1_ddrc2:16:2");
 }
 
+TEST(the_uncore_prefix_is_ignored_on_both_sides)
+{
+	standin_start();
+	standin_pmu("imc_0", "type=20", "cpumask=0", STANDIN_FORMATS);
+	ASSERT_TRUE(standin_open("x86/solo"));
+	expect_encodings("unc_m_reads", "imc_0:20:304");
+	expect_encodings("uncore_imc/event=1/", "imc_0:20:1");
+}
+
+TEST(a_pmu_is_found_by_its_alias_or_a_class_of_a_glob)
+{
+	struct pmutab_code code = { .config = { 0x304 },
+				    .pmu = "uncore_type_6_1" };
+	struct pmutab_decoding found;
+
+	add_server();
+	standin_pmu("uncore_imc_1", "alias=uncore_type_6_1");
+	standin_pmu("uncore_imc_2", "alias=uncore_type_6_2");
+	ASSERT_TRUE(standin_open("x86/solo"));
+	expect_encodings("uncore_type_6_1/event=1/", "uncore_imc_1:21:1");
+	EXPECT_EQ(2, standin_encode("type_6/unc_m_reads/"));
+	ASSERT_EQ(2, pmutab_decode(&standin_machine, &code, &found, 1, NULL));
+	EXPECT_STREQ("uncore_imc_1", found.pmu->name);
+	expect_encodings("uncore_imc_[12]/event=1/",
+			 "uncore_imc_1:21:1 uncore_imc_2:20:1");
+	expect_encodings("imc_[!0-1]/event=1/", "uncore_imc_2:20:1");
+	expect_refusal("imc_[1/event=1/", PMUTAB_ENOENT, "unknown PMU");
+}
+
+TEST(a_generic_name_that_the_kernel_has_takes_terms)
+{
+	add_server();
+	ASSERT_TRUE(standin_open("x86/solo"));
+	expect_encodings("cpu-cycles/umask=1/", "cpu:4:13c");
+}
+
+TEST(a_format_may_lie_in_config4)
+{
+	struct pmutab_code code = { .type = 8, .config4 = 0x150 };
+	struct pmutab_decoding found;
+
+	standin_start();
+	standin_pmu("arm_spe_0", "type=8", "cpumask=0",
+		    "format/filter=config4:4-7", "events/loads=filter=5");
+	ASSERT_TRUE(standin_open("arm64/little"));
+	expect_encodings("arm_spe/filter=3/", "arm_spe_0:8:0");
+	EXPECT_EQ(0x30, enc->config4);
+	ASSERT_EQ(2, pmutab_decode(&standin_machine, &code, &found, 1, NULL));
+	EXPECT_STREQ("loads", found.name);
+	EXPECT_EQ(0x100, found.stray4);
+}
+
+TEST(the_term_cpu_takes_the_cpus_of_a_pmu)
+{
+	standin_start();
+	standin_pmu("cpu_core", "type=4", "cpus=0,2,4-5");
+	standin_pmu("cpu_atom", "type=10", "cpus=8-11");
+	ASSERT_TRUE(standin_open("x86/duo"));
+	ASSERT_EQ(2, standin_encode("cs/cpu=cpu_core/,"
+				    "cs/cpu=cpu_atom,cpu=cpu_core,cpu=14/"));
+	for (int cpu = 0; cpu < 16; cpu++) {
+		EXPECT_EQ(0x35 >> cpu & 1, pmutab_encoding_has_cpu(enc, cpu));
+		EXPECT_EQ(0x4f35 >> cpu & 1,
+			  pmutab_encoding_has_cpu(enc + 1, cpu));
+	}
+}
+
 TEST(sysfs_wins_and_the_table_stands_in_for_a_missing_core)
 {
 	standin_start();
@@ -245,6 +312,10 @@ TEST_MAIN(a_name_gives_each_box_in_the_order_of_their_numbers,
 	  hybrid_cores_put_their_type_in_a_generic_code,
 	  each_kind_of_arm_core_gets_its_own_table,
 	  a_system_table_goes_by_the_identifier,
+	  the_uncore_prefix_is_ignored_on_both_sides,
+	  a_pmu_is_found_by_its_alias_or_a_class_of_a_glob,
+	  a_generic_name_that_the_kernel_has_takes_terms,
+	  a_format_may_lie_in_config4, the_term_cpu_takes_the_cpus_of_a_pmu,
 	  sysfs_wins_and_the_table_stands_in_for_a_missing_core,
 	  a_file_is_read_once_and_only_when_it_is_needed,
 	  a_malformed_file_is_named_with_the_place_and_the_cause,
