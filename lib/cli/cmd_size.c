@@ -105,6 +105,7 @@ struct replay {
 	size_t missing; /* lines that name nothing in the image */
 };
 
+/* A trace being read, and which of its lines the image lacks. */
 struct reader {
 	struct cli_lines lines;
 	char *warned[WARNINGS_MAX]; /* a trace repeats its lines many times */

@@ -29,7 +29,7 @@ void cli_lines_fail(struct cli_lines *lines, const char *cause)
 bool cli_lines_next(struct cli_lines *lines)
 {
 	size_t mark = strlen(UTF8_BOM), length = 0;
-	int c;
+	int c = EOF;
 
 	lines->number++;
 	while (!lines->status && (c = getc(lines->in)) != EOF && c != '\n' &&

@@ -80,7 +80,7 @@ traced() {
 
 a_search_is_no_part_of_a_trace() {
 	for command in show list; do
-		traced $command inst_retired.lal
+		traced "$command" inst_retired.lal
 		expect_err_has "did you mean"
 		expect_eq "" "$(cat trace)"
 	done

@@ -168,7 +168,7 @@ a_box_may_have_two_numbers() {
 		'[{"EventName": "flux", "EventCode": "1", "Unit": "hisi_sccl,ddrc"}]'
 	"$PMUTAB_GEN" -o two.img tree
 	for box in hisi_sccl1_ddrc2 hisi_sccl1_ddrc2_0; do
-		run "$PMUTAB" --image two.img --table x86/two list --names --pmu $box
+		run "$PMUTAB" --image two.img --table x86/two list --names --pmu "$box"
 		expect_out flux
 	done
 }

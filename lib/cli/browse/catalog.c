@@ -50,6 +50,7 @@ static bool is_shadowed(const struct loader *l, const struct pmutab_record *rec)
 	       found.table != rec->table;
 }
 
+/* Whether a record of a system table applies to some PMU of the machine. */
 static bool has_its_pmu(const struct loader *l, const struct pmutab_record *rec)
 {
 	for (size_t i = 0; i < l->pmu_count; i++) {
@@ -346,7 +347,11 @@ static void print_column(struct cli_json *json, const struct cli_column *column,
 	} else if (column->type == CLI_COLUMN_FLAG) {
 		cli_json_bool(json, column->key, cli_is_set(text));
 	} else if (column->type == CLI_COLUMN_ENUM) {
-		cli_json_integer(json, column->key, strtoul(text, NULL, 10));
+		uint64_t value = 0;
+
+		if (*text)
+			pmutab__number_read(&text, false, &value);
+		cli_json_integer(json, column->key, value);
 	} else {
 		cli_json_string(json, column->key, text);
 	}

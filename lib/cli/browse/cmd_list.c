@@ -11,6 +11,7 @@ struct item {
 	char *heading;
 };
 
+/* One call of "list". @items point into @catalog, which is whole by then. */
 struct listing {
 	struct catalog catalog;
 	char **patterns; /* ends with NULL */

@@ -2,10 +2,10 @@
 /*
  * "pmutab eval": metrics from a file of counts, in three stages.
  *
- *   counts*.c	read the file into samples, one for each interval and place
- *   bind*.c	match its events to the inputs of the formulas, once, and then
- * 		set the inputs from each sample
- *   eval.c	compute and print each sample, and say what was lacking
+ *   counts*.c  read the file into samples, one for each interval and place
+ *   bind*.c    match its events to the inputs of the formulas, once, and then
+ *              set the inputs from each sample
+ *   eval.c     compute and print each sample, and say what was lacking
  */
 #ifndef PMUTAB_CLI_EVAL_H
 #define PMUTAB_CLI_EVAL_H
@@ -39,6 +39,7 @@ struct counts_sample {
 	size_t length;
 };
 
+/* The whole file. A sample's index is the id of its key in @sample_keys. */
 struct counts {
 	const char *path;
 	struct atoms events, units;
@@ -101,6 +102,7 @@ struct bind_match {
 	const char *part; /* its PMU, if it is one of several; otherwise "" */
 };
 
+/* An input of the formulas that names an event, with its matches in the file. */
 struct bind_input {
 	int id;
 	struct pmutab_input_info info;

@@ -14,7 +14,7 @@
 
 #include "../cli.h"
 
-/* The name of the metric by which "pmutab stat -x" tells a line's counters. */
+/* "stat -x" writes aggr_nr() as a metric of this name, and eval reads it. */
 #define COUNTS_AGGR_NR "aggr_nr"
 
 struct report_request {
@@ -23,7 +23,7 @@ struct report_request {
 	const char *const *names;
 	size_t name_count;
 	const struct pmutab_record *metric; /* in place of names, or NULL */
-	/* Of the machine's PMUs: they bring the system tables' metrics in. */
+	/* The PMUs' identifiers, which select the metrics of system tables. */
 	const char *const *identifiers;
 	size_t identifier_count;
 	/* Whether a name that is nowhere else may be in any system table. */
@@ -95,8 +95,8 @@ int report_list_children(const struct report *report,
 void report_print(const struct report *report, FILE *out);
 
 /*
- * The same rows for programs. @interval and @place say which
- * counts they come from; each is NULL to leave it out.
+ * The same rows for programs. @interval and @place say which counts they come
+ * from; each is NULL to leave it out.
  */
 void report_print_tsv(const struct report *report, const char *interval,
 		      const char *place);
@@ -112,8 +112,7 @@ void report_print_json(const struct report *report, const char *interval,
 struct event_name {
 	const char *pmu; /* without "uncore_" */
 	const char *event; /* the first of perf's synonyms */
-	const char
-		*terms; /* sorted, with values in hex; not name= or period= */
+	const char *terms; /* sorted, in hex; without name= and period= */
 	const char *modifiers; /* those that change what is counted */
 	const char *label; /* the value of name= */
 };
