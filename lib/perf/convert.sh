@@ -10,9 +10,7 @@ set -eu
 LC_ALL=C
 export LC_ALL
 
-supported='Linux 6.12 and its stable updates'
-# What interface_digest() gives for them.
-supported_digest='2117957914-2219'
+supported='Linux 6.12, 7.2 and 7.3'
 
 off='#pmutab# '
 added=' # added by pmutab'
@@ -33,17 +31,26 @@ die() {
 	exit 1
 }
 
-# A checksum of perf's header without its comments and white space.
-interface_digest() {
-	awk '{ sub(/\/\/.*/, ""); gsub(/[ \t\r]/, ""); text = text $0 }
-	END {
-		while ((start = index(text, "/*")) > 0) {
-			printf "%s", substr(text, 1, start - 1)
-			text = substr(text, start + 2)
-			text = substr(text, index(text, "*/") + 2)
+# Print how perf's header departs from the nearest interface that we serve.
+interface_differences() {
+	awk -f "$source/lib/perf/declarations.awk" <"$perf/pmu-events/pmu-events.h" |
+		awk 'NR == FNR {
+			if ($1 !~ /^(#|$)/)
+				since[$2] = $1
+			next
 		}
-		print text
-	}' <"$perf/pmu-events/pmu-events.h" | cksum | awk '{ print $1 "-" $2 }'
+		!($1 in since) { print "has", $1; next }
+		since[$1] != "all" && version == "" { version = since[$1] }
+		{ declared[$1] = 1 }
+		END {
+			for (name in since) {
+				wanted = since[name] == "all" || since[name] == version
+				if (wanted != (name in declared))
+					print wanted ? "lacks" : "has", name
+			}
+			if (version == "")
+				print "lacks a way to find metrics"
+		}' "$source/lib/perf/interface.txt" - | sort
 }
 
 kernel_name() {
@@ -62,8 +69,14 @@ refuse() {
 
 # The filters from a file as perf has it to the file as we need it.
 
+# Nothing then depends on what jevents.py writes. The rules of perf's other
+# scripts stay.
 edit_Build() {
-	sed "s/^/$off/"
+	echo "include pmu-events/pmutab/lib/perf/knobs.mk$added"
+	awk -v off="$off" '
+	/^pmu-events-y/ { found = 1; printf "%s", off }
+	{ print }
+	END { exit !found }' || return
 	echo "include pmu-events/pmutab/lib/perf/Build$added"
 }
 
@@ -133,13 +146,11 @@ stage_edit() {
 
 stage_sources() {
 	new=$vendored.pmutab-new
-	mkdir "$new" "$new/lib" "$new/lib/linux"
+	mkdir "$new" "$new/lib"
 	cp -R "$source/LICENSE" "$source/include" "$source/gen" "$new"
-	for layer in core metric encode host perf sources.mk; do
+	for layer in core metric encode host linux perf sources.mk; do
 		cp -R "$source/lib/$layer" "$new/lib"
 	done
-	cp "$source"/lib/linux/tracefile.[ch] "$source/lib/linux/libc.h" \
-		"$source/lib/linux/heap.c" "$new/lib/linux"
 	echo /out/ >"$new/.gitignore"
 	chmod -R u+w "$new"
 }
@@ -152,8 +163,9 @@ check_vendored() {
 }
 
 convert() {
-	if [ "$(interface_digest)" != "$supported_digest" ]; then
-		refuse "pmu-events.h of $(kernel_name) declares another interface"
+	differences=$(interface_differences | paste -s -d , - | sed 's/,/, /g')
+	if [ -n "$differences" ]; then
+		refuse "pmu-events.h of $(kernel_name) declares another interface: it $differences"
 	fi
 	check_vendored
 	for file in $edited; do

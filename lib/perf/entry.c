@@ -68,10 +68,10 @@ static int entry_number(struct entry_reader *r, enum pmutab_field field)
 	return 0;
 }
 
-/* Linux 6.12 wants a long description even when it repeats the short one. */
+/* Only Linux 6.12 wants a long description that repeats the short one. */
 static const char *entry_long_desc(struct entry_reader *r, const char *desc)
 {
-	if (entry_number(r, PMUTAB_FIELD_LONG_DESC_SAME))
+	if (!COMPAT_PERF_7 && entry_number(r, PMUTAB_FIELD_LONG_DESC_SAME))
 		return desc;
 	return entry_string(r, PMUTAB_FIELD_LONG_DESC);
 }
@@ -82,17 +82,18 @@ static enum metric_event_groups entry_grouping(struct entry_reader *r)
 	case PMUTAB_GROUPING_NEVER:
 		return MetricNoGroupEvents;
 	case PMUTAB_GROUPING_NOT_WITH_NMI:
-	/* Newer tables have this one; the nearest that Linux 6.12 knows. */
-	case PMUTAB_GROUPING_NO_THRESHOLD_WITH_NMI:
 		return MetricNoGroupEventsNmi;
 	case PMUTAB_GROUPING_NOT_WITH_SMT:
 		return MetricNoGroupEventsSmt;
+	case PMUTAB_GROUPING_NO_THRESHOLD_WITH_NMI:
+		return COMPAT_NO_THRESHOLD_WITH_NMI;
 	default:
 		return MetricGroupEvents;
 	}
 }
 
-static void entry_read_event(struct entry_reader *r, struct pmu_event *pe)
+static void entry_read_event(struct entry_reader *r, struct pmu_event *pe,
+			     bool without_text)
 {
 	pe->pmu = r->entry->pmu;
 	pe->name = r->entry->name;
@@ -102,6 +103,14 @@ static void entry_read_event(struct entry_reader *r, struct pmu_event *pe)
 	pe->compat = entry_string(r, PMUTAB_FIELD_COMPAT);
 	pe->perpkg = entry_number(r, PMUTAB_FIELD_PERPKG);
 	pe->deprecated = entry_number(r, PMUTAB_FIELD_DEPRECATED);
+#if COMPAT_PERF_7
+	pe->retirement_latency_mean =
+		entry_string(r, PMUTAB_FIELD_LATENCY_MEAN);
+	pe->retirement_latency_min = entry_string(r, PMUTAB_FIELD_LATENCY_MIN);
+	pe->retirement_latency_max = entry_string(r, PMUTAB_FIELD_LATENCY_MAX);
+#endif
+	if (without_text)
+		return;
 	pe->desc = entry_string(r, PMUTAB_FIELD_DESC);
 	pe->long_desc = entry_long_desc(r, pe->desc);
 }
@@ -121,6 +130,9 @@ static void entry_read_metric(struct entry_reader *r, struct pmu_metric *pm,
 	pm->compat = entry_string(r, PMUTAB_FIELD_COMPAT);
 	pm->aggr_mode = entry_number(r, PMUTAB_FIELD_AGGR_MODE);
 	pm->event_grouping = entry_grouping(r);
+#if COMPAT_PERF_7
+	pm->default_show_events = entry_number(r, PMUTAB_FIELD_DEFAULT_SHOW);
+#endif
 	if (without_text)
 		return;
 	pm->desc = entry_string(r, PMUTAB_FIELD_DESC);
@@ -139,7 +151,7 @@ int jevents_entry_read(struct jevents_entry *entry,
 		return r.err ? r.err : PMUTAB_ECORRUPT;
 
 	if (rec->kind == PMUTAB_EVENT)
-		entry_read_event(&r, &entry->event);
+		entry_read_event(&r, &entry->event, without_text);
 	else if (rec->kind == PMUTAB_METRIC)
 		entry_read_metric(&r, &entry->metric, without_text);
 	else

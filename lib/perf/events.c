@@ -1,20 +1,26 @@
 // SPDX-License-Identifier: MIT
 /* perf's calls that find, count and walk events. */
 #include "jevents.h"
-#include "util/pmu.h"
 
 /* A walk over those of a table's PMU names that stand for one of perf's. */
 struct events_cursor {
-	struct jevents_table *table;
+	struct jevents_table *table; /* NULL for one with no events */
 	const struct perf_pmu *pmu; /* NULL for every name */
 	unsigned int index;
 	const char *name;
 };
 
+static struct events_cursor events_start(const struct pmu_events_table *table,
+					 const struct perf_pmu *pmu)
+{
+	return (struct events_cursor){ .table = table ? table->owner : NULL,
+				       .pmu = pmu };
+}
+
 /* Returns how many events the next name has, 0 at the end, or an errno. */
 static int events_next_pmu(struct events_cursor *at)
 {
-	for (;;) {
+	while (at->table) {
 		int count = pmutab_table_pmu(&at->table->handle, PMUTAB_EVENT,
 					     at->index++, &at->name);
 
@@ -22,15 +28,16 @@ static int events_next_pmu(struct events_cursor *at)
 			return 0;
 		if (count < 0)
 			return jevents_table_fail(at->table, count);
-		if (!at->pmu || pmu__name_match(at->pmu, at->name))
+		if (!at->pmu || compat_pmu_is(at->pmu, at->name))
 			return count;
 	}
+	return 0;
 }
 
 size_t pmu_events_table__num_events(const struct pmu_events_table *table,
 				    struct perf_pmu *pmu)
 {
-	struct events_cursor at = { .table = table->owner, .pmu = pmu };
+	struct events_cursor at = events_start(table, pmu);
 	size_t total = 0;
 	int count;
 
@@ -43,12 +50,14 @@ int pmu_events_table__for_each_event(const struct pmu_events_table *table,
 				     struct perf_pmu *pmu, pmu_event_iter_fn fn,
 				     void *data)
 {
-	struct events_cursor at = { .table = table->owner, .pmu = pmu };
+	struct events_cursor at = events_start(table, pmu);
 	int ret;
 
 	while ((ret = events_next_pmu(&at)) > 0) {
 		struct jevents_query query = { .kind = PMUTAB_EVENT,
-					       .pmu = at.name };
+					       .pmu = at.name,
+					       .without_text =
+						       compat_counting() };
 		const struct jevents_list *list;
 
 		ret = jevents_list_get(at.table, query, &list);
@@ -66,7 +75,7 @@ static int events_hand_over(struct jevents_table *table,
 			    pmu_event_iter_fn fn, void *data)
 {
 	struct jevents_entry entry;
-	int ret = jevents_entry_read(&entry, rec, false);
+	int ret = jevents_entry_read(&entry, rec, compat_counting());
 
 	if (ret)
 		ret = jevents_table_fail(table, ret);
@@ -80,7 +89,7 @@ int pmu_events_table__find_event(const struct pmu_events_table *table,
 				 struct perf_pmu *pmu, const char *name,
 				 pmu_event_iter_fn fn, void *data)
 {
-	struct events_cursor at = { .table = table->owner, .pmu = pmu };
+	struct events_cursor at = events_start(table, pmu);
 	int ret;
 
 	if (!name)

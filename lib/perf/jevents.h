@@ -5,7 +5,7 @@
 
 #include <pmutab.h>
 
-#include "pmu-events/pmu-events.h"
+#include "compat.h"
 
 /* perf knows these two only by name. */
 struct pmu_events_table {
@@ -22,7 +22,22 @@ struct jevents_table {
 	struct pmu_events_table events;
 	struct pmu_metrics_table metrics;
 	struct jevents_list *lists;
+	const char *origin; /* for messages: "built-in" or "PMUTAB_IMAGE" */
+	char *symbol; /* see jevents_table_symbol() */
 	bool reported;
+};
+
+/* The image in use. One that cannot be opened is reported, and has no table. */
+struct jevents_image {
+	struct pmutab *pt;
+	const char *origin;
+	struct jevents_table *tables;
+	unsigned int count;
+	/*
+	 * Always the built-in one, whose tool events are numbered as this perf
+	 * numbers them. NULL where perf has no such table.
+	 */
+	struct jevents_table *common;
 };
 
 /* One record in perf's form. An empty field is NULL. */
@@ -42,7 +57,7 @@ struct jevents_entry {
 struct jevents_query {
 	enum pmutab_kind kind;
 	const char *pmu; /* from pmutab_table_pmu(), or NULL for all */
-	bool without_text; /* leave a metric's descriptions NULL */
+	bool without_text; /* leave the descriptions NULL */
 };
 
 /* Records by PMU and then bytewise by name. It lives until perf exits. */
@@ -53,12 +68,21 @@ struct jevents_list {
 	struct jevents_entry entries[];
 };
 
+/* Open the image on the first call. */
+const struct jevents_image *jevents_image(void);
+
 /*
- * The lookups give NULL when there is no such table, or when the image cannot
- * be opened, which they report.
+ * The lookups give NULL when there is no such table. The row after the last of
+ * the mapfiles is the common table's.
  */
 struct jevents_table *jevents_table_at(unsigned int index);
 struct jevents_table *jevents_table_of_row(unsigned int row);
+
+/*
+ * What perf calls a table: "test/test_soc/sys" is "test_soc_sys", after the C
+ * identifier that jevents.py gives it. NULL without memory.
+ */
+const char *jevents_table_symbol(struct jevents_table *table);
 
 /* Tell the user of a table's first pmutab error. Returns a negative errno. */
 int jevents_table_fail(struct jevents_table *table, int err);
@@ -71,5 +95,10 @@ void jevents_entry_release(struct jevents_entry *entry);
 /* Build a list on its first use. Returns 0 or a negative errno. */
 int jevents_list_get(struct jevents_table *table, struct jevents_query query,
 		     const struct jevents_list **list);
+
+/* The entry of exactly this PMU and name, or NULL. */
+const struct jevents_entry *jevents_list_find(const struct jevents_list *list,
+					      const char *pmu,
+					      const char *name);
 
 #endif /* PMUTAB_JEVENTS_H */

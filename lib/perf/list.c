@@ -73,8 +73,8 @@ static int list_build(struct jevents_table *table, struct jevents_query query)
 	return 0;
 }
 
-static const struct jevents_list *list_find(const struct jevents_list *list,
-					    struct jevents_query query)
+static const struct jevents_list *list_cached(const struct jevents_list *list,
+					      struct jevents_query query)
 {
 	for (; list; list = list->next) {
 		if (list->query.kind == query.kind &&
@@ -91,11 +91,20 @@ int jevents_list_get(struct jevents_table *table, struct jevents_query query,
 	int err = 0;
 
 	pthread_mutex_lock(&list_lock);
-	*list = list_find(table->lists, query);
+	*list = list_cached(table->lists, query);
 	if (!*list) {
 		err = list_build(table, query);
 		*list = table->lists;
 	}
 	pthread_mutex_unlock(&list_lock);
 	return err ? jevents_table_fail(table, err) : 0;
+}
+
+const struct jevents_entry *jevents_list_find(const struct jevents_list *list,
+					      const char *pmu, const char *name)
+{
+	const struct jevents_entry key = { .pmu = pmu, .name = name };
+
+	return bsearch(&key, list->entries, list->count, sizeof(key),
+		       list_compare);
 }

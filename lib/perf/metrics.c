@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* perf's calls that walk metrics and describe their groups. */
+/* perf's calls that find and walk metrics, and describe their groups. */
 #include <string.h>
 
 #include "jevents.h"
-#include "util/pmu.h"
-#include "util/pmus.h"
 
 /*
  * One list holds all PMUs, so that a walk which has begun cannot fail. perf
@@ -37,7 +35,9 @@ static int metrics_walk(struct jevents_table *table, bool without_text,
 int pmu_metrics_table__for_each_metric(const struct pmu_metrics_table *table,
 				       pmu_metric_iter_fn fn, void *data)
 {
-	return metrics_walk(table->owner, false, fn, data);
+	if (!table)
+		return 0;
+	return metrics_walk(table->owner, compat_counting(), fn, data);
 }
 
 int pmu_for_each_core_metric(pmu_metric_iter_fn fn, void *data)
@@ -46,19 +46,8 @@ int pmu_for_each_core_metric(pmu_metric_iter_fn fn, void *data)
 	int ret = 0;
 
 	for (unsigned int i = 0; !ret && (table = jevents_table_of_row(i)); i++)
-		ret = metrics_walk(table, false, fn, data);
+		ret = metrics_walk(table, compat_counting(), fn, data);
 	return ret;
-}
-
-static bool metrics_pmu_present(const char *compat)
-{
-	struct perf_pmu *pmu = NULL;
-
-	while ((pmu = perf_pmus__scan(pmu))) {
-		if (pmu->id && pmu_uncore_identifier_match(compat, pmu->id))
-			return true;
-	}
-	return false;
 }
 
 /* Whether any metric of a system table is for a PMU of this machine. */
@@ -71,7 +60,7 @@ static bool metrics_apply_here(const struct jevents_list *list)
 
 		if (!compat || !strcmp(compat, tried))
 			continue;
-		if (metrics_pmu_present(compat))
+		if (compat_uncore_present(compat))
 			return true;
 		tried = compat;
 	}
@@ -79,8 +68,8 @@ static bool metrics_apply_here(const struct jevents_list *list)
 }
 
 /*
- * Every "perf stat" walks the system metrics of all architectures, and drops
- * those of absent PMUs unread. Their descriptions stay compressed.
+ * perf walks the system metrics of all architectures, and drops those of absent
+ * PMUs unread. Their descriptions stay compressed.
  */
 static int metrics_walk_system(struct jevents_table *table,
 			       pmu_metric_iter_fn fn, void *data)
@@ -90,60 +79,148 @@ static int metrics_walk_system(struct jevents_table *table,
 
 	if (err)
 		return err;
-	return metrics_walk(table, !metrics_apply_here(keys), fn, data);
+	return metrics_walk(table,
+			    compat_counting() || !metrics_apply_here(keys), fn,
+			    data);
 }
 
-/* perf's order has the tables with events before those with metrics alone. */
-static int metrics_walk_systems(bool with_events, pmu_metric_iter_fn fn,
-				void *data)
+/*
+ * Go to the next system table, from *@index at 0. perf's order has those with
+ * events before those with metrics alone, so it takes two rounds.
+ */
+static struct jevents_table *metrics_next_system(unsigned int *index)
 {
-	struct jevents_table *table;
-	int ret = 0;
+	const struct jevents_image *image = jevents_image();
 
-	for (unsigned int i = 0; !ret && (table = jevents_table_at(i)); i++) {
-		if (!(table->handle.flags & PMUTAB_TABLE_SYSTEM))
-			continue;
-		if (with_events ==
-		    !!pmu_events_table__num_events(&table->events, NULL))
-			ret = metrics_walk_system(table, fn, data);
+	while (*index < 2 * image->count) {
+		unsigned int at = (*index)++;
+		bool with_events = at < image->count;
+		struct jevents_table *table =
+			&image->tables[with_events ? at : at - image->count];
+
+		if ((table->handle.flags & PMUTAB_TABLE_SYSTEM) &&
+		    with_events == !!pmu_events_table__num_events(
+					   &table->events, NULL))
+			return table;
 	}
-	return ret;
+	return NULL;
 }
 
 int pmu_for_each_sys_metric(pmu_metric_iter_fn fn, void *data)
 {
-	int ret = metrics_walk_systems(true, fn, data);
+	struct jevents_table *table;
+	unsigned int index = 0;
+	int ret = 0;
 
-	return ret ? ret : metrics_walk_systems(false, fn, data);
+	/* On most machines no PMU has an identifier, and all would be dropped. */
+	if (compat_counting() && !compat_uncore_present(".*"))
+		return 0;
+	while (!ret && (table = metrics_next_system(&index)))
+		ret = metrics_walk_system(table, fn, data);
+	return ret;
 }
+
+#if COMPAT_PERF_7
+/* perf keeps the strings of the metric that it finds, so they are a list's. */
+int pmu_metrics_table__find_metric(const struct pmu_metrics_table *table,
+				   struct perf_pmu *pmu, const char *metric,
+				   pmu_metric_iter_fn fn, void *data)
+{
+	const struct jevents_list *list;
+	const char *name;
+	int ret;
+
+	if (!table || !metric)
+		return PMU_METRICS__NOT_FOUND;
+	ret = metrics_list(table->owner, compat_counting(), &list);
+	if (ret)
+		return ret;
+
+	for (unsigned int i = 0; pmutab_table_pmu(&table->owner->handle,
+						  PMUTAB_METRIC, i, &name) >= 0;
+	     i++) {
+		const struct jevents_entry *entry =
+			jevents_list_find(list, name, metric);
+
+		if (!entry || (pmu && !compat_pmu_is(pmu, name)))
+			continue;
+		ret = fn ? fn(&entry->metric, table, data) : 0;
+		if (ret != PMU_METRICS__NOT_FOUND)
+			return ret;
+	}
+	return PMU_METRICS__NOT_FOUND;
+}
+
+static bool metrics_exist(const struct jevents_table *table)
+{
+	return pmutab_table_count(&table->handle, PMUTAB_METRIC, NULL) > 0;
+}
+
+const char *pmu_metrics_table__name(const struct pmu_metrics_table *table)
+{
+	if (!table || !metrics_exist(table->owner))
+		return NULL;
+	return jevents_table_symbol(table->owner);
+}
+
+int pmu_metrics_table__iterate_tables(pmu_metrics_table_iter_t fn, void *data)
+{
+	struct jevents_table *table;
+	unsigned int index = 0;
+	int ret = 0;
+
+	for (unsigned int i = 0; !ret && (table = jevents_table_of_row(i));
+	     i++) {
+		unsigned int first = 0;
+
+		while (first < i && jevents_table_of_row(first) != table)
+			first++;
+		if (first == i && metrics_exist(table))
+			ret = fn(&table->metrics, data);
+	}
+	while (!ret && (table = metrics_next_system(&index))) {
+		if (metrics_exist(table))
+			ret = fn(&table->metrics, data);
+	}
+	return ret;
+}
+#endif
 
 static const char *metrics_describe(struct jevents_table *table,
 				    const char *group)
 {
 	struct jevents_query query = { .kind = PMUTAB_GROUP };
+	const struct jevents_entry *entry;
 	const struct jevents_list *list;
 
-	if (jevents_list_get(table, query, &list))
+	if (!table || jevents_list_get(table, query, &list))
 		return NULL;
-	for (size_t i = 0; i < list->count; i++) {
-		if (!strcmp(list->entries[i].name, group))
-			return list->entries[i].group_desc;
-	}
-	return NULL;
+	entry = jevents_list_find(list, "", group);
+	return entry ? entry->group_desc : NULL;
 }
 
-/* The CPU's own text, or else the one that perf shows: the last table's. */
+/* Whether @table may speak for the CPU of @own, which is NULL if unknown. */
+static bool metrics_related(const struct jevents_table *table,
+			    const struct jevents_table *own)
+{
+	const char *name = table->handle.name;
+
+	if (table->handle.flags & PMUTAB_TABLE_SYSTEM)
+		return true;
+	return own && !strncmp(name, own->handle.name, strcspn(name, "/") + 1);
+}
+
+/* The CPU's own text, or else that of its architecture's last table, as perf. */
 const char *describe_metricgroup(const char *group)
 {
-	const struct pmu_metrics_table *own = pmu_metrics_table__find();
-	const char *desc = own ? metrics_describe(own->owner, group) : NULL;
-	unsigned int end = 0;
+	const struct jevents_image *image = jevents_image();
+	const struct pmu_metrics_table *found = pmu_metrics_table__find();
+	struct jevents_table *own = found ? found->owner : NULL;
+	const char *desc = metrics_describe(own, group);
 
-	if (desc)
-		return desc;
-	while (jevents_table_at(end))
-		end++;
-	while (!desc && end)
-		desc = metrics_describe(jevents_table_at(--end), group);
-	return desc;
+	for (unsigned int i = image->count; !desc && i--;) {
+		if (metrics_related(&image->tables[i], own))
+			desc = metrics_describe(&image->tables[i], group);
+	}
+	return desc ? desc : metrics_describe(image->common, group);
 }

@@ -1,106 +1,20 @@
 // SPDX-License-Identifier: MIT
-/* Open the built-in image, and choose its tables as perf asks for them. */
-#include "../linux/libc.h"
+/* Choose the image's tables as perf asks for them. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include <pthread.h>
-
-#include "../linux/tracefile.h"
 #include "jevents.h"
 #include "util/debug.h"
-#include "util/pmu.h"
 
-/* Never closed: perf's threads may hold its strings to the very end. */
-static struct pmutab tables_image;
-static struct jevents_table *tables;
-static unsigned int tables_count;
-
-static void *tables_alloc(void *ctx, size_t size)
-{
-	(void)ctx;
-	return malloc(size);
-}
-
-static void tables_free(void *ctx, void *ptr)
-{
-	(void)ctx;
-	free(ptr);
-}
-
-/*
- * End the trace with a comment that has the counters. They are no debug message
- * because a verbose perf reads many more events than a quiet one.
- */
-static void tables_end_trace(void)
-{
-	const char *path = libc_getenv(TRACEFILE_VARIABLE);
-	FILE *file = path ? fopen(path, "a") : NULL;
-
-	if (!file)
-		return;
-	fprintf(file, "# %zu blocks and %zu bytes decoded\n",
-		pmutab_counter_read(&tables_image, PMUTAB_BLOCKS_DECODED),
-		pmutab_counter_read(&tables_image, PMUTAB_BYTES_DECODED));
-	fclose(file);
-}
-
-static int tables_load(void)
-{
-	const struct pmutab_allocator heap = { .alloc = tables_alloc,
-					       .free = tables_free };
-	struct pmutab_table handle;
-	unsigned int count = 0;
-	int err;
-
-	err = pmutab_open_shared(&tables_image, pmutab_builtin_image,
-				 pmutab_builtin_size, &heap);
-	if (err)
-		return err;
-	while (!(err = pmutab_table_at(&tables_image, count, &handle)))
-		count++;
-	if (err != PMUTAB_ENOENT)
-		return err;
-	tables = calloc(count ? count : 1, sizeof(*tables));
-	if (!tables)
-		return PMUTAB_ENOMEM;
-
-	for (unsigned int i = 0; i < count; i++) {
-		err = pmutab_table_at(&tables_image, i, &tables[i].handle);
-		if (err)
-			return err;
-		tables[i].events.owner = &tables[i];
-		tables[i].metrics.owner = &tables[i];
-	}
-	tables_count = count;
-	return 0;
-}
-
-static void tables_open(void)
-{
-	int err = tables_load();
-
-	if (err) {
-		pr_err("Cannot open the built-in event tables: %s\n",
-		       pmutab_strerror(err));
-		return;
-	}
-	if (pmutab__tracefile_start(&tables_image))
-		pr_warning("Cannot append to the file of %s: %m\n",
-			   TRACEFILE_VARIABLE);
-	else
-		atexit(tables_end_trace);
-}
-
-static bool tables_ready(void)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-	pthread_once(&once, tables_open);
-	return tables_count > 0;
-}
+/* Both the architecture and the CPU id of the common table. */
+#define TABLES_COMMON "common"
 
 struct jevents_table *jevents_table_at(unsigned int index)
 {
-	return tables_ready() && index < tables_count ? &tables[index] : NULL;
+	const struct jevents_image *image = jevents_image();
+
+	return index < image->count ? &image->tables[index] : NULL;
 }
 
 /* Whether a search of the mapfile rows found one. A fault is reported. */
@@ -108,37 +22,66 @@ static bool tables_row_found(int err)
 {
 	/* An id beyond the limit is no CPU's. */
 	if (err && err != PMUTAB_ENOENT && err != PMUTAB_ELIMIT)
-		pr_err("Cannot read the built-in map of CPU ids: %s\n",
-		       pmutab_strerror(err));
+		pr_err("Cannot read the %s map of CPU ids: %s\n",
+		       jevents_image()->origin, pmutab_strerror(err));
 	return !err;
 }
 
 struct jevents_table *jevents_table_of_row(unsigned int row)
 {
+	const struct jevents_image *image = jevents_image();
 	struct pmutab_mapping mapping;
+	int err;
 
-	if (!tables_ready() ||
-	    !tables_row_found(pmutab_mapping_at(&tables_image, row, &mapping)))
+	if (!image->pt)
 		return NULL;
-	return jevents_table_at(mapping.table);
+	err = pmutab_mapping_at(image->pt, row, &mapping);
+	if (err == PMUTAB_ENOENT &&
+	    (!row || !pmutab_mapping_at(image->pt, row - 1, &mapping)))
+		return image->common;
+	return tables_row_found(err) ? jevents_table_at(mapping.table) : NULL;
 }
 
 int jevents_table_fail(struct jevents_table *table, int err)
 {
 	if (!__atomic_exchange_n(&table->reported, true, __ATOMIC_RELAXED))
-		pr_err("Cannot read the built-in event table %s: %s\n",
+		pr_err("Cannot read the %s event table %s: %s\n", table->origin,
 		       table->handle.name, pmutab_strerror(err));
 	return err == PMUTAB_ENOMEM ? -ENOMEM : -EIO;
 }
 
+const char *jevents_table_symbol(struct jevents_table *table)
+{
+	char *symbol = __atomic_load_n(&table->symbol, __ATOMIC_ACQUIRE);
+	const char *path = strchr(table->handle.name, '/');
+	char *first = NULL;
+
+	if (symbol)
+		return symbol;
+	symbol = strdup(path ? path + 1 : table->handle.name);
+	if (!symbol)
+		return NULL;
+	for (char *at = symbol; (at = strpbrk(at, "/-"));)
+		*at = '_';
+	if (__atomic_compare_exchange_n(&table->symbol, &first, symbol, false,
+					__ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+		return symbol;
+	free(symbol);
+	return first;
+}
+
 static struct jevents_table *tables_match(const char *arch, const char *cpuid)
 {
+	const struct jevents_image *image = jevents_image();
 	struct pmutab_table handle;
 	int err;
 
-	if (!cpuid || !tables_ready())
+	if (!cpuid || !image->pt)
 		return NULL;
-	err = pmutab_table_match(&tables_image, arch, cpuid, &handle);
+	if (!strcmp(cpuid, TABLES_COMMON) &&
+	    (!arch || !strcmp(arch, TABLES_COMMON)))
+		return image->common;
+	err = pmutab_table_match(image->pt, arch, cpuid, &handle);
 	return tables_row_found(err) ? jevents_table_at(handle.index) : NULL;
 }
 
@@ -150,15 +93,17 @@ static struct jevents_table *tables_of_cpu(struct perf_pmu *pmu)
 {
 	static __thread struct {
 		struct jevents_table *table;
-		const struct perf_pmu *pmu;
+		bool known;
+		intptr_t key;
 		char cpuid[PMUTAB_CPUID_MAX + 1];
 	} last;
+	intptr_t key = compat_cpuid_key(pmu);
 	char *cpuid;
 
-	if (last.table && last.pmu == pmu)
+	if (last.known && last.key == key)
 		return last.table;
 
-	cpuid = perf_pmu__getcpuid(pmu);
+	cpuid = compat_cpuid(pmu);
 	if (!cpuid || strlen(cpuid) >= sizeof(last.cpuid)) {
 		free(cpuid);
 		return NULL;
@@ -167,14 +112,26 @@ static struct jevents_table *tables_of_cpu(struct perf_pmu *pmu)
 		last.table = tables_match(NULL, cpuid);
 		strcpy(last.cpuid, cpuid);
 	}
-	last.pmu = pmu;
+	last.known = true;
+	last.key = key;
 	free(cpuid);
 	return last.table;
 }
 
+/* "software" and "tool" have their events in the common table. */
+static struct jevents_table *tables_of_pmu(struct perf_pmu *pmu)
+{
+	struct jevents_table *common = jevents_image()->common;
+
+	if (pmu && common &&
+	    pmutab_table_count(&common->handle, PMUTAB_EVENT, pmu->name) > 0)
+		return common;
+	return tables_of_cpu(pmu);
+}
+
 const struct pmu_events_table *perf_pmu__find_events_table(struct perf_pmu *pmu)
 {
-	struct jevents_table *table = tables_of_cpu(pmu);
+	struct jevents_table *table = tables_of_pmu(pmu);
 
 	if (!table)
 		return NULL;
@@ -183,6 +140,24 @@ const struct pmu_events_table *perf_pmu__find_events_table(struct perf_pmu *pmu)
 	return &table->events;
 }
 
+#if COMPAT_PERF_7
+const struct pmu_events_table *perf_pmu__default_core_events_table(void)
+{
+	return find_core_events_table(TABLES_COMMON, TABLES_COMMON);
+}
+
+const struct pmu_metrics_table *pmu_metrics_table__default(void)
+{
+	return find_core_metrics_table(TABLES_COMMON, TABLES_COMMON);
+}
+
+const struct pmu_metrics_table *pmu_metrics_table__find(void)
+{
+	struct jevents_table *table = tables_of_cpu(NULL);
+
+	return table ? &table->metrics : NULL;
+}
+#else
 const struct pmu_metrics_table *perf_pmu__find_metrics_table(
 	struct perf_pmu *pmu)
 {
@@ -190,6 +165,7 @@ const struct pmu_metrics_table *perf_pmu__find_metrics_table(
 
 	return table ? &table->metrics : NULL;
 }
+#endif
 
 const struct pmu_events_table *find_core_events_table(const char *arch,
 						      const char *cpuid)
@@ -207,39 +183,27 @@ const struct pmu_metrics_table *find_core_metrics_table(const char *arch,
 	return table ? &table->metrics : NULL;
 }
 
-/* Whether @symbol spells the path of a table below its architecture. */
-static bool tables_spelled_as(const char *name, const char *symbol)
+/* perf asks for a system table as "pmu_events__test_soc_sys". */
+static struct jevents_table *tables_of_symbol(const char *name)
 {
-	const char *path = strchr(name, '/');
-
-	if (!path)
-		return false;
-	for (; *path; path++, symbol++) {
-		if (*symbol != (*path == '/' || *path == '-' ? '_' : *path))
-			return false;
-	}
-	return !*symbol;
-}
-
-/*
- * perf knows a system table by the C identifier that jevents.py gave it, in
- * which "test/test_soc/sys" is "pmu_events__test_soc_sys".
- */
-static struct jevents_table *tables_of_symbol(const char *symbol)
-{
-	static const char events[] = "pmu_events_", metrics[] = "pmu_metrics_";
+	static const char events[] = "pmu_events__";
+	static const char metrics[] = "pmu_metrics__";
 	struct jevents_table *table;
 
-	if (!strncmp(symbol, events, strlen(events)))
-		symbol += strlen(events);
-	else if (!strncmp(symbol, metrics, strlen(metrics)))
-		symbol += strlen(metrics);
+	if (!strncmp(name, events, strlen(events)))
+		name += strlen(events);
+	else if (!strncmp(name, metrics, strlen(metrics)))
+		name += strlen(metrics);
 	else
 		return NULL;
 
 	for (unsigned int i = 0; (table = jevents_table_at(i)); i++) {
-		if ((table->handle.flags & PMUTAB_TABLE_SYSTEM) &&
-		    tables_spelled_as(table->handle.name, symbol))
+		const char *symbol;
+
+		if (!(table->handle.flags & PMUTAB_TABLE_SYSTEM))
+			continue;
+		symbol = jevents_table_symbol(table);
+		if (symbol && !strcmp(symbol, name))
 			return table;
 	}
 	return NULL;

@@ -9,5 +9,6 @@ $(PERF_PAIRED): $(call objects,selftests/perf/paired.c)
 	$(link)
 
 perf-test: $(PERF_PAIRED)
-	$(if $(LINUX),,$(error perf-test needs LINUX=, a Linux 6.12 tree or its tarball))
-	$(Q)$(TEST_ENV) sh selftests/perf/run.sh $(call quote,$(abspath $(LINUX)))
+	$(if $(LINUX),,$(error perf-test needs LINUX=, a kernel tree or its tarball))
+	$(Q)$(TEST_ENV) PERF_KNOBS=$(call quote,$(PERF_KNOBS)) \
+		sh selftests/perf/run.sh $(call quote,$(abspath $(LINUX)))

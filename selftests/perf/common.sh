@@ -12,8 +12,18 @@ objects=$PERF_WORK/objects
 results=$PMUTAB_SUITE_BUILD/results
 
 # Neither the user's settings nor a cache in the home folder may play a part.
-unset PYTHON PYTHON_CONFIG SYSFS_PATH ARCH
+unset PYTHON PYTHON_CONFIG SYSFS_PATH ARCH PMUTAB_IMAGE
 export PERF_CONFIG=/dev/null PYTHONDONTWRITEBYTECODE=1
+
+# Whether the kernel under test, $PERF_KERNEL, is this one or later: "7.3".
+kernel_since() {
+	[ $((${PERF_KERNEL%.*} * 1000 + ${PERF_KERNEL#*.})) -ge \
+		$((${1%.*} * 1000 + ${1#*.})) ]
+}
+
+need_kernel() {
+	kernel_since "$1" || skip "Linux $PERF_KERNEL is older than $1"
+}
 
 # Every file's name, mode and content.
 snapshot() (
@@ -27,9 +37,11 @@ perf_make() {
 	folder=$1
 	shift
 	mkdir -p "$folder"
+	# shellcheck disable=SC2086 # a list of knobs
 	run make -C "$linux/tools/perf" O="$folder" WERROR=0 NO_LIBTRACEEVENT=1 \
 		NO_LIBELF=1 NO_LIBPYTHON=1 NO_LIBPERL=1 NO_SLANG=1 NO_LIBBPF=1 \
-		NO_SHELLCHECK=1 NO_JVMTI=1 NO_LIBPFM4=1 "$@"
+		NO_SHELLCHECK=1 NO_JVMTI=1 NO_LIBPFM4=1 NO_RUST=1 NO_LIBLLVM=1 \
+		$PERF_KNOBS "$@"
 }
 
 # link_walker FOLDER OUTPUT [COMPILER...]: walker.c on that build's tables.
@@ -41,7 +53,8 @@ link_walker() {
 		"$PMUTAB_SUITE/walker.c" "$folder/libpmu-events.a"
 }
 
-# Keep the perf that was just built, as "ours" or "stock", and a walker.
+# Keep the perf that was just built, and a walker: as "stock", as "ours", or as
+# "bare", which is ours without Python.
 keep_build() {
 	strip -o "$results/perf-$1" "$objects/perf"
 	link_walker "$objects" "$PERF_WORK/walker-$1"

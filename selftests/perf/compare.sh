@@ -25,27 +25,34 @@ both_walkers() {
 	[ -s stock ] || fail "walker $* printed nothing"
 }
 
-the_stripped_binary_is_6200_kb_smaller() {
+the_stripped_binary_is_smaller_by_kb() {
 	need_perf stock ours
 	stock=$(wc -c <"$results/perf-stock") ours=$(wc -c <"$results/perf-ours")
 	echo "stripped bytes: stock $stock, ours $ours, saved $((stock - ours))" |
 		tee -a "$results/figures"
-	[ $((stock - ours)) -ge 6200000 ]
+	[ $((stock - ours)) -ge $(($1 * 1000)) ]
 }
 
 perf_test_passes_where_stock_does() {
-	need_perf stock ours
+	need_perf stock ours bare
 	# A test that has parts can be chosen only by its number.
 	number=$("$results/perf-stock" test list 2>&1 |
 		sed -n "s/^ *\([0-9]*\): $*\$/\1/p")
 	[ -n "$number" ] || fail 'perf has no such test'
-	for build in stock ours; do
+	builds='stock ours'
+	cmp -s "$results/perf-ours" "$results/perf-bare" || builds="$builds bare"
+	for build in $builds; do
 		"$results/perf-$build" test "$number" 2>&1 |
-			grep -E ': (Ok|Skip|FAILED)' >"$build"
+			sed -nE 's/^ *[0-9.]+: (.*[^ ]) *: (Ok|Skip|FAILED).*/\2 \1/p' \
+				>"$build"
+		echo "$build: $(grep -c ^Ok "$build") of $(wc -l <"$build") pass"
 	done
-	sed 's/  */ /g' ours
-	grep ': Ok$' stock >passed || fail 'the stock build passes none'
+	grep ^Ok stock >passed || fail 'the stock build passes none'
 	expect_eq "$(grep -vxF -f ours passed)" ''
+	# Without Python some tables have no metric, and so no test.
+	[ -f bare ] || return 0
+	grep -q ^Ok bare
+	expect_eq "$(sed -nE 's/^(Skip|FAILED) /Ok /p' bare | grep -xF -f passed)" ''
 }
 
 # The one known difference: perf has one map of group descriptions for all CPUs.
@@ -56,7 +63,8 @@ own_group_descriptions() {
 	while IFS= read -r heading; do
 		group=${heading%%: \[*} text=${heading#*: \[}
 		grep -qsF "\"$group\": \"${text%\]}\"" \
-			"$json/$1/metricgroups.json" || continue
+			"$json/$1/metricgroups.json" \
+			"$objects/pmu-events/arch/$1/extra-metricgroups.json" || continue
 		echo "known difference: $group has the description of $1," \
 			"not \"$(sed -n "s/^$group: \[\(.*\)\]/\1/p" stock)\""
 		for build in stock ours; do
@@ -74,6 +82,26 @@ lists_the_same() {
 	own_group_descriptions "x86/$machine"
 	expect_same stock ours
 	grep -qi 'l2_r' ours || fail "the events of $machine are missing"
+}
+
+# An x86 perf says of each row with a stepping that this id has none.
+a_power10_lists_the_same() {
+	use_machine amdzen4
+	PERF_CPUID=0x00800200
+	need_perf stock ours
+	for build in stock ours; do
+		"$results/perf-$build" list -j >"$build" 2>"$build.err"
+	done
+	grep -q '"EventName": "pm_' ours
+	expect_same stock ours
+}
+
+a_group_is_not_described_by_another_architecture() {
+	need_perf ours
+	run "$PERF_WORK/walker-ours" group 0x00800200 Memory_BW
+	expect_out ''
+	run "$PERF_WORK/walker-ours" group GenuineIntel-6-8F-8 Memory_BW
+	expect_out_has 'desc'
 }
 
 # An uncore PMU with an identifier gets the system tables' events and metrics.
@@ -107,7 +135,7 @@ the_interface_keeps_its_contracts() {
 	expect_same stock ours
 }
 
-# Bring the stock build's records into line with three rules of ours.
+# Bring the stock build's records into line with four rules of ours.
 apply_known_differences() {
 	# Which of two such metrics came first in the JSON does not show here, so
 	# ours must be made of stock's lines, and is then left out like them.
@@ -117,7 +145,11 @@ apply_known_differences() {
 		repeated >known
 	grep -F -f repeated stock >candidates || :
 	expect_eq "$(grep -F -f repeated ours | grep -vxF -f candidates)" ''
-	grep -vF -f repeated ours >kept
+	grep -vF -f repeated ours | awk -F '\t' '
+	$3 ~ /^retirement_latency_/ && $4 == "0" {
+		print "known difference: a latency of 0 is kept" >>"known"
+		next
+	} 1' >kept
 	mv kept ours
 
 	grep -vF -f repeated stock | awk -F '\t' '
@@ -173,11 +205,20 @@ for machine in alderlake amdzen4 sapphirerapids; do
 		"lists_the_same $machine --long-desc --deprecated"
 done
 
-ktap_main the_stripped_binary_is_6200_kb_smaller \
+if kernel_since 7.2; then
+	set -- 'the_stripped_binary_is_smaller_by_kb 7400' \
+		'perf_test_passes_where_stock_does Tool PMU' \
+		a_power10_lists_the_same "$@"
+else
+	set -- 'the_stripped_binary_is_smaller_by_kb 6200' "$@"
+fi
+
+ktap_main 'perf_test_passes_where_stock_does Parse event definition strings' \
 	'perf_test_passes_where_stock_does Simple expression parser' \
 	'perf_test_passes_where_stock_does PMU JSON event tests' \
 	'perf_test_passes_where_stock_does Parse and process metrics' \
 	"$@" a_system_pmu_lists_the_same every_x86_id_gets_the_same_table \
+	a_group_is_not_described_by_another_architecture \
 	the_interface_keeps_its_contracts \
 	every_record_comes_the_same_and_in_the_same_order \
 	a_damaged_block_is_reported_and_is_no_miss

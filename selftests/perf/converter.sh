@@ -84,9 +84,15 @@ the_vendored_script_can_undo() {
 	expect_same before after
 }
 
-comments_are_not_part_of_the_interface() {
+edit_header() {
+	sed "$1" "$linux/tools/perf/pmu-events/pmu-events.h" \
+		>"$perf/pmu-events/pmu-events.h"
+}
+
+comments_and_the_names_of_arguments_are_not_part_of_the_interface() {
 	small_tree
-	printf '/*\n * A note.\n */\n\n' >>"$perf/pmu-events/pmu-events.h"
+	edit_header 's/void \*data/void *context/'
+	printf '/*\n * A note(); { \n */\n\n' >>"$perf/pmu-events/pmu-events.h"
 	succeeds "$tree"
 }
 
@@ -94,7 +100,15 @@ another_interface_is_refused() {
 	small_tree
 	echo 'int one_more_call(void);' >>"$perf/pmu-events/pmu-events.h"
 	refuses 'declares another interface' "$tree"
-	expect_err_has 'Supported: Linux 6.12'
+	expect_err_has 'it has one_more_call/0;'
+	expect_err_has 'Supported: Linux 6.12, 7.2 and 7.3'
+
+	edit_header 's/const char \*topic;/& const char *model;/'
+	refuses 'it has pmu_event.model;' "$tree"
+	edit_header 's/find_sys_events_table(/&int e_machine, /'
+	refuses 'it has find_sys_events_table/2, lacks find_sys_events_table/1;' "$tree"
+	edit_header '/describe_metricgroup/d'
+	refuses 'it lacks describe_metricgroup/1;' "$tree"
 }
 
 other_makefiles_are_refused() {
@@ -133,7 +147,8 @@ a_wrong_call_exits_with_2() {
 
 ktap_main converting_twice_is_converting_once undo_keeps_later_edits_and_modes \
 	undo_of_a_stock_tree_does_nothing a_hard_linked_original_is_left_alone \
-	the_vendored_script_can_undo comments_are_not_part_of_the_interface \
+	the_vendored_script_can_undo \
+	comments_and_the_names_of_arguments_are_not_part_of_the_interface \
 	another_interface_is_refused other_makefiles_are_refused \
 	a_file_that_could_not_be_restored_is_refused \
 	a_foreign_folder_is_not_removed what_is_no_kernel_is_refused \

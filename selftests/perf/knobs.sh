@@ -41,6 +41,16 @@ jevents_arch_chooses_an_architecture() {
 	lacks "$skylake"
 }
 
+jevents_arch_takes_a_list() {
+	rebuild JEVENTS_ARCH=arm64,x86
+	for cpu in "$cortex_a53" "$zen4"; do
+		./walker cpu "$cpu" >got
+		"$PERF_WORK/walker-ours" cpu "$cpu" >expected
+		expect_same expected got
+	done
+	lacks 0x00800200
+}
+
 jevents_model_chooses_models() {
 	rebuild JEVENTS_ARCH=x86 JEVENTS_MODEL=skylake,amdzen4
 	knows "$skylake"
@@ -54,6 +64,11 @@ no_jevents_leaves_the_test_tables() {
 	knows testcpu
 	lacks "$skylake"
 	lacks "$cortex_a53"
+	kernel_since 7.2 || return 0
+	expect_err_lacks 'without Python'
+	run ./walker cpu common
+	expect_out_has l1-dcache-load-misses
+	expect_out_has duration_time
 }
 
 # jevents_compress_is VALUE CODEC, where CODEC is an enum pmutab_codec.
@@ -108,20 +123,27 @@ the_tables_cross_compile_for_aarch64() {
 	need_perf ours
 	need aarch64-linux-gnu-gcc qemu-aarch64
 	perf_make "$PWD/cross" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- \
-		JEVENTS_ARCH=arm64 "$PWD/cross/libpmu-events.a"
+		JEVENTS_ARCH=arm64 PYTHON=false PYTHON_CONFIG=true \
+		"$PWD/cross/libpmu-events.a"
 	expect_status 0
 	link_walker cross walker aarch64-linux-gnu-gcc -static
 	qemu-aarch64 ./walker cpu "$cortex_a53" >got
-	"$PERF_WORK/walker-ours" cpu "$cortex_a53" >expected
+	"$PERF_WORK/walker-bare" cpu "$cortex_a53" >expected
 	expect_same expected got
 }
 
+# These take the same path on every kernel, so the oldest is spared them.
+set --
+if kernel_since 7.2; then
+	set -- jevents_arch_takes_a_list 'jevents_compress_is none 0' \
+		'jevents_compress_is lz4 1' 'jevents_compress_is dense 2' \
+		'jevents_compress_is zlib 2' 'jevents_compress_is lzma 2' \
+		'jevents_compress_is zstd 2' \
+		jevents_profile_moves_records_and_changes_none \
+		a_wrong_knob_stops_the_build the_tables_cross_compile_for_aarch64
+fi
+
 ktap_main by_default_every_architecture_is_in_and_nothing_is_remade \
 	jevents_arch_chooses_an_architecture jevents_model_chooses_models \
-	no_jevents_leaves_the_test_tables 'jevents_compress_is none 0' \
-	'jevents_compress_is lz4 1' 'jevents_compress_is dense 2' \
-	'jevents_compress_is zlib 2' 'jevents_compress_is lzma 2' \
-	'jevents_compress_is zstd 2' \
-	jevents_profile_moves_records_and_changes_none a_wrong_knob_stops_the_build \
-	a_json_file_that_comes_or_goes_is_noticed \
-	the_tables_cross_compile_for_aarch64
+	no_jevents_leaves_the_test_tables \
+	a_json_file_that_comes_or_goes_is_noticed "$@"
