@@ -135,7 +135,7 @@ the_interface_keeps_its_contracts() {
 	expect_same stock ours
 }
 
-# Bring the stock build's records into line with four rules of ours.
+# Bring the stock build's records into line with five rules of ours.
 apply_known_differences() {
 	# Which of two such metrics came first in the JSON does not show here, so
 	# ours must be made of stock's lines, and is then left out like them.
@@ -146,6 +146,9 @@ apply_known_differences() {
 	grep -F -f repeated stock >candidates || :
 	expect_eq "$(grep -F -f repeated ours | grep -vxF -f candidates)" ''
 	grep -vF -f repeated ours | awk -F '\t' '
+	$3 == "event" && sub(/,offmodule_rsp=/, ",offcore_rsp=") {
+		print "known difference: offmodule_rsp is the term of", $2 >>"known"
+	}
 	$3 ~ /^retirement_latency_/ && $4 == "0" {
 		print "known difference: a latency of 0 is kept" >>"known"
 		next
@@ -153,6 +156,7 @@ apply_known_differences() {
 	mv kept ours
 
 	grep -vF -f repeated stock | awk -F '\t' '
+	$3 == "event" { sub(/,offmodule_rsp=/, ",offcore_rsp=") }
 	$3 == "event" && sub(/,ldlat=None$/, "") {
 		print "known difference: an MSRIndex without a value gives no",
 		      "term: " $2 >>"known"
