@@ -35,12 +35,15 @@ lint_run_tidy = found=$$($(CLANG_TIDY) --quiet $* -- $(1) $(lint_depth) 2>&1) ||
 
 lint_each := $(addprefix lint/,$(lint_c) $(lint_tidy))
 
-.PHONY: lint lint-layout lint-shell $(lint_each)
-lint: lint-layout lint-shell $(lint_each)
+.PHONY: lint lint-layout lint-layers lint-shell $(lint_each)
+lint: lint-layout lint-layers lint-shell $(lint_each)
 
 lint-layout:
 	$(if $(lint_layout),$(call say,FORMAT,'C files') \
 		$(CLANG_FORMAT) --dry-run -Werror $(lint_layout))
+
+lint-layers:
+	$(call say,LINT,layers)sh selftests/lint/layers.sh
 
 lint-shell:
 	$(if $(lint_sh),$(call say,LINT,scripts)$(SHELLCHECK) $(lint_sh))

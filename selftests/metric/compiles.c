@@ -4,13 +4,13 @@
 
 #include "fixture.h"
 
-/* Gives how many of the table's metrics run into a circle. */
+/* Gives how many of the table's metrics run into a cycle. */
 static int compile_table(struct fixture *f)
 {
 	struct pmutab_metric_result result;
 	struct pmutab_record rec;
 	struct pmutab_iter it;
-	int circles = 0;
+	int cycles = 0;
 
 	test_context("%s", f->table.name);
 	fixture_reset(f, (size_t)1 << 20);
@@ -23,10 +23,10 @@ static int compile_table(struct fixture *f)
 	pmutab_metric_for_each(id, &f->set, PMUTAB_WALK_METRICS) {
 		int err = pmutab_metric_read(&f->set, id, &result);
 
-		circles += err == PMUTAB_ECYCLE;
+		cycles += err == PMUTAB_ECYCLE;
 		EXPECT_TRUE(!err || err == PMUTAB_ECYCLE);
 	}
-	return circles;
+	return cycles;
 }
 
 /* Gives how many metrics the image has. */

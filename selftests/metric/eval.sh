@@ -109,10 +109,10 @@ system_metrics_come_by_name_or_identifier() {
 	expect_refusal 'no metric or group'
 }
 
-a_circle_is_named() {
+a_cycle_is_named() {
 	topdown_counts
 	tsv farmer
-	expect_refusal 'farmer runs into a circle of metrics: egg -> hen -> egg'
+	expect_refusal 'farmer runs into a cycle of metrics: egg -> hen -> egg'
 }
 
 counts_that_allow_nothing_are_an_error() {
@@ -149,6 +149,6 @@ ktap_main nested_groups_read_as_a_tree a_parent_without_a_value_keeps_its_place 
 	a_division_by_zero_is_nan metrics_and_groups_are_chosen_by_name \
 	missing_events_are_named a_missing_literal_is_asked_for \
 	a_missing_cpu_id_is_asked_for system_metrics_come_by_name_or_identifier \
-	a_circle_is_named counts_that_allow_nothing_are_an_error \
+	a_cycle_is_named counts_that_allow_nothing_are_an_error \
 	a_wrong_call_exits_with_2 \
 	a_count_that_a_literal_may_rule_out_is_not_demanded

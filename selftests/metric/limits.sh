@@ -43,13 +43,13 @@ groups_that_nest_without_end_still_print() {
 	expect_eq 101 "$(grep -c 'm[0-9]' "$OUT")"
 }
 
-a_long_circle_is_named_whole() {
+a_long_cycle_is_named_whole() {
 	make_chain 1000 'M * M' m1000
 	chain eval --counts c m7
 	expect_refusal 'm7 -> m6 -> m5 -> m4 -> m3 -> m2 -> m1 -> m0 -> m1000 -> m999'
 	expect_err_has 'm9 -> m8 -> m7'
 	chain eval --counts c
-	expect_eq 5 "$(grep -c circle "$ERR")"
+	expect_eq 5 "$(grep -c cycle "$ERR")"
 }
 
 a_long_line_is_refused() {
@@ -77,6 +77,6 @@ control_characters_stay_text() {
 }
 
 ktap_main using_the_one_before_twice_is_not_exponential \
-	groups_that_nest_without_end_still_print a_long_circle_is_named_whole \
+	groups_that_nest_without_end_still_print a_long_cycle_is_named_whole \
 	a_long_line_is_refused too_many_events_are_refused \
 	a_file_of_faults_is_given_up control_characters_stay_text

@@ -172,7 +172,7 @@ SET_TEST(a_tables_metric_hides_the_common_one, "x86/plain")
 	EXPECT_EQ(26 + 2, add(NULL));
 }
 
-SET_TEST(a_circle_is_named_when_it_is_read, "x86/plain")
+SET_TEST(a_cycle_is_named_when_it_is_read, "x86/plain")
 {
 	int farmer = add_one("farmer"), snake = add_one("snake");
 	int hen = add_one("hen"), ipc = add_one("IPC");
@@ -300,7 +300,7 @@ TEST_MAIN(a_compiled_metric_follows_its_counts,
 	  a_threshold_may_use_other_metrics, facts_rule_events_out,
 	  groups_match_whole_and_in_any_case, an_exact_name_wins,
 	  a_tables_metric_hides_the_common_one,
-	  a_circle_is_named_when_it_is_read,
+	  a_cycle_is_named_when_it_is_read,
 	  a_latency_falls_back_to_the_tables_mean,
 	  a_metric_tells_its_unit_and_parameter,
 	  each_kind_of_core_has_its_own_metrics,

@@ -176,7 +176,7 @@ void report_explain(struct report *report, const struct report_row *row)
 	if (row->error == PMUTAB_ECYCLE) {
 		char *cycle = report_cycle(report, row);
 
-		cli_error("%s runs into a circle of metrics: %s", title, cycle);
+		cli_error("%s runs into a cycle of metrics: %s", title, cycle);
 		free(cycle);
 		free(title);
 		return;
