@@ -32,9 +32,11 @@ struct pmutab_image {
 	bool shared;
 	/* private: */
 	bool mapped;
+	bool traced;
 	void *owned;
 	void *buffer;
-	void *reserved[4];
+	void *trace_file;
+	void *reserved[3];
 };
 
 /**

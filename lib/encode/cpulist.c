@@ -147,7 +147,7 @@ int pmutab__cpulist_term(struct pmutab_encoding *enc,
 			diag, PMUTAB_ESYNTAX,
 			"term '%w' takes a CPU or a range such as 0-3, or the name of one PMU, such as %s",
 			term->name.at, pmus->entries[0].name);
-	for (i = 0; !err && i < pmus->count; i++)
+	for (i = selection.first; !err && i < selection.end; i++)
 		if (pmutab__pmu_selected(&selection, &pmus->entries[i]))
 			err = cpulist_add_pmu(enc, &pmus->entries[i], diag);
 	return err;

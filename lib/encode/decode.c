@@ -273,7 +273,9 @@ static port_noinline int decoder_run(struct pmutab_pmus *pmus,
 	d.is_generic = !code->pmu && legacy_is_core(code->type);
 	if (!code->pmu)
 		err = decoder_select_type(&d, selection);
-	for (i = 0; !err && i < pmus->count; i++) {
+	if (err)
+		return err;
+	for (i = selection->first; !err && i < selection->end; i++) {
 		if (!pmutab__pmu_selected(selection, &pmus->entries[i]))
 			continue;
 		err = pmutab__pmu_get(&pmus->entries[i], &d.pmu, diag);

@@ -195,7 +195,7 @@ static int encoder_on_pmus(struct encoder *e,
 	struct pmu_entry *missing_on = NULL;
 	uint32_t i;
 
-	for (i = 0; i < e->pmus->count; i++) {
+	for (i = selection->first; i < selection->end; i++) {
 		struct pmu_entry *entry = &e->pmus->entries[i];
 		int count;
 

@@ -482,6 +482,9 @@ int pmutab__pmu_takes(struct pmu_entry *entry, const struct pmutab_table *table,
 struct pmu_selection {
 	struct text_slice name;
 	enum pmu_match best;
+	uint32_t first; /* they all lie among the entries [first, end) */
+	uint32_t end;
+	bool is_glob;
 	bool by_alias; /* aliases are compared, and every handle has been read */
 };
 

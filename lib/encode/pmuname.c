@@ -93,7 +93,7 @@ static enum pmu_match pmuname_match(const struct pmu_selection *selection,
 	match = pmutab__pmu_match(name, typed);
 	if (match != PMU_MATCH_NONE)
 		return match;
-	if (pmutab__pmu_glob(name, typed))
+	if (selection->is_glob && pmutab__pmu_glob(name, typed))
 		return PMU_MATCH_FAMILY;
 	return pmuname_stands_in(entry, typed) ? PMU_MATCH_STAND_IN
 					       : PMU_MATCH_NONE;
@@ -104,13 +104,25 @@ static bool pmuname_find_best(const struct pmutab_pmus *pmus,
 {
 	uint32_t i;
 
+	selection->is_glob = false;
+	for (i = 0; i < selection->name.length; i++) {
+		char c = selection->name.at[i];
+
+		selection->is_glob |= c == '*' || c == '?' || c == '[';
+	}
 	selection->best = PMU_MATCH_NONE;
+	selection->first = 0;
+	selection->end = 0;
 	for (i = 0; i < pmus->count; i++) {
 		enum pmu_match match =
 			pmuname_match(selection, &pmus->entries[i]);
 
+		if (match == PMU_MATCH_NONE || match < selection->best)
+			continue;
 		if (match > selection->best)
-			selection->best = match;
+			selection->first = i;
+		selection->best = match;
+		selection->end = i + 1;
 	}
 	return selection->best != PMU_MATCH_NONE;
 }

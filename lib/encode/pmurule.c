@@ -15,11 +15,11 @@ static const char pmurule_models[][7] = { "armv", "apple_", "nds32" };
 
 static bool pmurule_alike(char a, char b)
 {
-	return ascii_lower((uint8_t)a) == ascii_lower((uint8_t)b);
+	return a == b || ascii_lower((uint8_t)a) == ascii_lower((uint8_t)b);
 }
 
 /* Step over @prefix if @name starts with it, and tell whether it does. */
-static bool pmurule_skip(struct text_slice *name, const char *prefix)
+static inline bool pmurule_skip(struct text_slice *name, const char *prefix)
 {
 	size_t i;
 
@@ -93,6 +93,10 @@ enum pmu_match pmutab__pmu_match(struct text_slice name,
 
 bool pmutab__pmu_is_box(const char *name, const char *family)
 {
+	/* A fast way out: a server has hundreds of PMUs to try. */
+	if (!pmurule_alike(*pmutab__pmu_short_name(name),
+			   *pmutab__pmu_short_name(family)))
+		return false;
 	return pmutab__pmu_match(text_slice_of(name), text_slice_of(family)) !=
 	       PMU_MATCH_NONE;
 }
@@ -157,7 +161,8 @@ bool pmutab__pmu_glob(struct text_slice name, struct text_slice glob)
 
 const char *pmutab__pmu_short_name(const char *name)
 {
-	struct text_slice slice = text_slice_of(name);
+	/* A shorter name differs at its NUL, so it need not be measured. */
+	struct text_slice slice = { name, sizeof(PMURULE_UNCORE) - 1 };
 
 	pmurule_skip(&slice, PMURULE_UNCORE);
 	return slice.at;

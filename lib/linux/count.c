@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: MIT
-/* Open, start, stop and read counters. */
-#include "cpus.h"
+/*
+ * Open, start, stop and read counters.
+ *
+ * A count is one encoding. For a thread it is one perf_event file, which follows
+ * the thread from CPU to CPU. It is a file for each CPU when it is system-wide,
+ * when its PMU is an uncore one, or when a "cpu" term confines it or its leader. A
+ * reading is the sum over the files, each scaled for multiplexing.
+ */
+#include "linux.h"
 
 #include <sys/ioctl.h>
-
-#include <pmutab_count.h>
-
-#include "attr.h"
 
 /* The kernel's interface, for a libc that comes without <linux/...>. */
 #define COUNT_IOCTL_ENABLE _IO('$', 0)
@@ -16,10 +19,10 @@
 #define COUNT_PARANOID "/proc/sys/kernel/perf_event_paranoid"
 
 enum count_flag {
-	COUNT_MEMBER = 1,
-	COUNT_FROM_EXEC = 2,
-	COUNT_UNSCALED = 4,
-	COUNT_NO_THREAD = 8,
+	COUNT_MEMBER = 1, /* of a group: its leader starts and stops it */
+	COUNT_FROM_EXEC = 2, /* the kernel starts it */
+	COUNT_UNSCALED = 4, /* running < enabled is no sign of multiplexing */
+	COUNT_SYSTEM_WIDE = 8,
 };
 
 struct pmutab_count_file {
@@ -27,22 +30,24 @@ struct pmutab_count_file {
 	int cpu; /* or -1 for wherever the thread runs */
 };
 
-static int count_refusal(const struct pmutab_encoding *enc, bool on_cpus,
+/* Explain the errno of perf_event_open(), which is kept. */
+static int count_refusal(const struct pmutab_encoding *enc, bool system_wide,
 			 struct pmutab_diag *diag)
 {
 	int cause = errno, err = PMUTAB_ESYSTEM;
 	char level[TEXT_NUMBER_SIZE];
-	const char *needed = "2";
+	const char *needed =
+		"2"; /* the highest paranoid level that allows it */
 	long paranoid;
 
 	/* With no level named, the kernel is counted too. */
 	if (!(enc->modifiers & (PMUTAB_MOD_USER | PMUTAB_MOD_HYPERVISOR)) ||
 	    enc->modifiers & PMUTAB_MOD_KERNEL)
 		needed = "1";
-	if (on_cpus)
+	if (system_wide)
 		needed = "0";
 	if (cause == EACCES || cause == EPERM) {
-		if (CPUS_NUMBER(&paranoid, COUNT_PARANOID))
+		if (FILE_NUMBER(&paranoid, COUNT_PARANOID))
 			paranoid = -1;
 		snprintf(level, sizeof(level), "%ld", paranoid);
 		DIAG_FAIL(
@@ -92,13 +97,16 @@ static int count_choose_cpus(const struct pmutab_encoding *enc,
 	if (err || !(enc->flags & PMUTAB_ENCODING_PER_PACKAGE))
 		return err;
 	/* Each die of a package has counters of its own. */
-	err = pmutab__cpus_thin(sysfs, CPUS_DIE, set);
+	err = pmutab__cpus_one_per(sysfs, CPUS_DIE, set);
 	if (err && err != PMUTAB_EMISSING)
 		return pmutab__diag_plain(diag, err);
 	return 0;
 }
 
-/* Returns 0, also when @leader or the kernel does not have the CPU. */
+/*
+ * Returns 0, or -1 with errno. A CPU that is offline, or that @leader is not open
+ * on, is skipped. With @may_lower, precise_ip is lowered until the kernel takes it.
+ */
 static int count_open_file(struct pmutab_count *count, struct linux_attr *attr,
 			   bool may_lower, int pid, int cpu,
 			   const struct pmutab_count *leader)
@@ -173,7 +181,7 @@ int pmutab_count_open(struct pmutab_count *count,
 		return pmutab__diag_plain(diag, PMUTAB_EINVAL);
 	pid = target->pid;
 	if (enc->pmu->flags & PMUTAB_PMU_UNCORE ||
-	    (leader && leader->flags & COUNT_NO_THREAD))
+	    (leader && leader->flags & COUNT_SYSTEM_WIDE))
 		pid = PMUTAB_ALL_CPUS;
 	on_cpus = pid < 0 || enc->cpu_first >= 0 ||
 		  (leader && leader->files[0].cpu >= 0);
@@ -192,10 +200,10 @@ int pmutab_count_open(struct pmutab_count *count,
 	if (leader)
 		count->flags |= COUNT_MEMBER;
 	if (pid < 0)
-		count->flags |= COUNT_NO_THREAD;
+		count->flags |= COUNT_SYSTEM_WIDE;
 	else if (target->flags & PMUTAB_TARGET_FROM_EXEC)
 		count->flags |= COUNT_FROM_EXEC;
-	/* The time that a thread spends on other CPUs is not time missed. */
+	/* A thread's time on other CPUs is enabled time, but must not scale it. */
 	if (enc->flags & PMUTAB_ENCODING_SNAPSHOT || (on_cpus && pid >= 0))
 		count->flags |= COUNT_UNSCALED;
 	count->files = calloc(on_cpus ? cpus_count(&set) + 1 : 1,

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Sets of CPUs, and the cores, dies and packages that they lie in. */
-#include "cpus.h"
+#include "linux.h"
 
+/* A CPU's ids down to some level, and 0 below it. Ids repeat across parents. */
 struct cpus_place {
 	long id[CPUS_CORE + 1];
 };
@@ -49,25 +50,6 @@ int pmutab__cpus_read(const char *sysfs, const char *name, struct cpus *set,
 	return err;
 }
 
-int pmutab__cpus_number(const char *const *parts, long *value)
-{
-	char path[FILE_PATH_SIZE];
-	char *text, *end;
-	int err;
-
-	err = pmutab__file_path(path, parts, NULL);
-	if (!err)
-		err = pmutab__file_read(path, &text, NULL);
-	if (err)
-		return err;
-	if (!text)
-		return PMUTAB_EMISSING;
-	*value = strtol(text, &end, 0);
-	err = end == text || *end ? PMUTAB_ESYNTAX : 0;
-	free(text);
-	return err;
-}
-
 static int cpus_locate(const char *sysfs, int cpu, enum cpus_level level,
 		       struct cpus_place *place)
 {
@@ -81,7 +63,7 @@ static int cpus_locate(const char *sysfs, int cpu, enum cpus_level level,
 
 	memset(place, 0, sizeof(*place));
 	for (unsigned int i = 0; i <= level; i++) {
-		int err = CPUS_NUMBER(&place->id[i], file_sysfs(sysfs),
+		int err = FILE_NUMBER(&place->id[i], file_sysfs(sysfs),
 				      CPUS_FOLDER, "cpu",
 				      pmutab__decimal(number, (uint64_t)cpu),
 				      "/topology/", files[i]);
@@ -96,8 +78,8 @@ static int cpus_locate(const char *sysfs, int cpu, enum cpus_level level,
 	return 0;
 }
 
-int pmutab__cpus_thin(const char *sysfs, enum cpus_level level,
-		      struct cpus *set)
+int pmutab__cpus_one_per(const char *sysfs, enum cpus_level level,
+			 struct cpus *set)
 {
 	struct cpus_place *seen = calloc(cpus_count(set) + 1, sizeof(*seen));
 	struct cpus kept = *set;
@@ -110,6 +92,7 @@ int pmutab__cpus_thin(const char *sysfs, enum cpus_level level,
 		if (!cpus_has(set, cpu))
 			continue;
 		err = cpus_locate(sysfs, cpu, level, &seen[count]);
+		/* @seen[count] is the sentinel that ends this search. */
 		for (i = 0; memcmp(&seen[i], &seen[count], sizeof(*seen));)
 			i++;
 		if (i < count)

@@ -1,15 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Read small files and list folders. */
-#include "file.h"
-
-/*
- * Folders are read by getdents64(), for the 32 KiB that opendir() allocates
- * would cost a small program two or three pages. These are the offsets of
- * d_reclen and d_name, which are the same on every architecture.
- */
-#define FILE_ENTRY_STEP 16
-#define FILE_ENTRY_NAME 19
-#define FILE_ENTRIES_SIZE 1024
+#include "linux.h"
 
 int pmutab__file_fail(const char *path, struct pmutab_diag *diag)
 {
@@ -24,23 +15,18 @@ int pmutab__file_fail(const char *path, struct pmutab_diag *diag)
 int pmutab__file_path(char path[FILE_PATH_SIZE], const char *const *parts,
 		      struct pmutab_diag *diag)
 {
-	const char *first = parts[0];
-	size_t at = 0;
+	struct sink sink = { path, FILE_PATH_SIZE, 0 };
 
-	for (; *parts; parts++) {
-		size_t length = strlen(*parts);
-
-		if (length >= FILE_PATH_SIZE - at) {
-			errno = ENAMETOOLONG;
-			return pmutab__file_fail(first, diag);
-		}
-		memcpy(path + at, *parts, length + 1);
-		at += length;
-	}
-	return 0;
+	for (size_t i = 0; parts[i]; i++)
+		pmutab__put_text(&sink, parts[i]);
+	pmutab__put(&sink, "", 1);
+	if (sink.length <= sink.size)
+		return 0;
+	errno = ENAMETOOLONG;
+	return pmutab__file_fail(parts[0], diag);
 }
 
-/* Bytes that grow. */
+/* A buffer that grows by doubling: @size <= @room, and all 0 at first. */
 struct file_bytes {
 	char *data;
 	size_t size;
@@ -132,6 +118,30 @@ int pmutab__file_read(const char *path, char **text, struct pmutab_diag *diag)
 	return 0;
 }
 
+int pmutab__file_number(const char *const *parts, long *value)
+{
+	char path[FILE_PATH_SIZE], *text;
+	uint64_t magnitude = 0;
+	const char *end;
+	int err;
+
+	err = pmutab__file_path(path, parts, NULL);
+	if (!err)
+		err = pmutab__file_read(path, &text, NULL);
+	if (err)
+		return err;
+	if (!text)
+		return PMUTAB_EMISSING;
+	end = text + (*text == '-');
+	if (pmutab__number_read(&end, false, &magnitude) || *end ||
+	    magnitude > LONG_MAX)
+		err = PMUTAB_ESYNTAX;
+	else
+		*value = *text == '-' ? -(long)magnitude : (long)magnitude;
+	free(text);
+	return err;
+}
+
 static int file_compare_names(const void *a, const void *b)
 {
 	const char *const *left = a, *const *right = b;
@@ -141,48 +151,37 @@ static int file_compare_names(const void *a, const void *b)
 }
 
 /* Append each name with its NUL. Returns their count, or -1 with errno. */
-static long file_gather_names(int fd, struct file_bytes *names)
+static long file_read_names(DIR *folder, struct file_bytes *names)
 {
-	char entries[FILE_ENTRIES_SIZE] = { 0 };
-	long at = 0, end = 0, count = 0;
+	const struct dirent *entry;
+	long count = 0;
 
-	while (count <= FILE_LIST_MAX) {
-		const char *name;
-		uint16_t step;
-		size_t size;
+	while (errno = 0, (entry = readdir(folder))) {
+		size_t size = strlen(entry->d_name) + 1;
 
-		if (at == end) {
-			at = 0;
-			end = syscall(SYS_getdents64, (long)fd, entries,
-				      sizeof(entries));
-			if (end <= 0)
-				return end ? -1 : count;
-		}
-		name = entries + at + FILE_ENTRY_NAME;
-		memcpy(&step, entries + at + FILE_ENTRY_STEP, sizeof(step));
-		at += step;
-		if (*name == '.')
+		if (entry->d_name[0] == '.')
 			continue;
-		size = strlen(name) + 1;
-		if (!file_reserve(names, size))
+		errno = EFBIG;
+		if (++count > FILE_LIST_MAX || !file_reserve(names, size))
 			return -1;
-		memcpy(names->data + names->size, name, size);
+		memcpy(names->data + names->size, entry->d_name, size);
 		names->size += size;
-		count++;
 	}
-	errno = EFBIG;
-	return -1;
+	return errno ? -1 : count;
 }
 
-static long file_gather_folder(const char *path, struct file_bytes *names)
+static long file_read_folder(const char *path, struct file_bytes *names)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_DIRECTORY);
+	DIR *folder = opendir(path);
 	long count;
+	int cause;
 
-	if (fd < 0)
+	if (!folder)
 		return errno == ENOENT || errno == ENOTDIR ? 0 : -1;
-	count = file_gather_names(fd, names);
-	libc_close(fd);
+	count = file_read_names(folder, names);
+	cause = errno;
+	closedir(folder);
+	errno = cause;
 	return count;
 }
 
@@ -212,7 +211,7 @@ int pmutab__file_list(const char *path, struct file_list **list,
 		      struct pmutab_diag *diag)
 {
 	struct file_bytes names = { 0 };
-	long count = file_gather_folder(path, &names);
+	long count = file_read_folder(path, &names);
 	int err = 0;
 
 	*list = count < 0 ? NULL : file_make_list(&names, (size_t)count);

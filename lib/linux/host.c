@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* The host's architecture, the ids of its CPUs, and their tables. */
-#include "procfs.h"
+#include "linux.h"
 
-#define HOST_CPUS "/devices/system/cpu/"
-
+/* Where an id came from tells which architecture's mapfile to try. */
 enum host_source {
 	HOST_FROM_ENVIRONMENT,
 	HOST_FROM_MIDR,
@@ -45,16 +44,18 @@ static int host_read_midr(const char *sysfs, int cpu, char *id)
 	char path[FILE_PATH_SIZE], number[TEXT_NUMBER_SIZE];
 	uint64_t first = cpu < 0 ? 0 : (unsigned int)cpu;
 	char *text = NULL;
+	const char *list;
 	int err = 0;
 
-	if (cpu < 0 && !FILE_PATH(path, NULL, sysfs, HOST_CPUS, "online"))
+	if (cpu < 0 && !FILE_PATH(path, NULL, sysfs, CPUS_FOLDER, "online"))
 		err = pmutab__file_read(path, &text, NULL);
-	if (text)
-		first = strtoul(text, NULL, 10);
+	list = text;
+	if (list)
+		pmutab__number_read(&list, false, &first);
 	free(text);
 	text = NULL;
 	if (err != PMUTAB_ENOMEM &&
-	    !FILE_PATH(path, NULL, sysfs, HOST_CPUS, "cpu",
+	    !FILE_PATH(path, NULL, sysfs, CPUS_FOLDER, "cpu",
 		       pmutab__decimal(number, first),
 		       "/regs/identification/midr_el1"))
 		err = pmutab__file_read(path, &text, NULL);

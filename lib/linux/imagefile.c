@@ -1,22 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Open an image from memory or from a file, with malloc() behind it. */
-#include "file.h"
-#include "tracefile.h"
+#include "linux.h"
 
 /* The most that is read from a pipe. A file of any size is mapped. */
 #define IMAGEFILE_READ_MAX ((size_t)128 << 20)
-
-static void *imagefile_alloc(void *ctx, size_t size)
-{
-	(void)ctx;
-	return malloc(size);
-}
-
-static void imagefile_free(void *ctx, void *ptr)
-{
-	(void)ctx;
-	free(ptr);
-}
 
 static int imagefile_query(const struct pmutab_image *image,
 			   enum pmutab_property property)
@@ -26,18 +13,15 @@ static int imagefile_query(const struct pmutab_image *image,
 
 static int imagefile_open_core(struct pmutab_image *image)
 {
-	const struct pmutab_allocator allocator = {
-		.alloc = imagefile_alloc,
-		.free = imagefile_free,
-	};
 	int err, size;
 
 	err = pmutab_open_shared(&image->pt, image->bytes, image->size,
-				 &allocator);
+				 pmutab_allocator_malloc());
 	image->shared = !err;
 	if (err != PMUTAB_ENOTSUP)
 		return err;
 
+	/* A build without compare-and-swap has only the fixed buffer. */
 	size = imagefile_query(image, PMUTAB_IMAGE_AMPLE_BUFFER);
 	if (size < 0)
 		return size;
@@ -89,6 +73,10 @@ static int imagefile_open(struct pmutab_image *image, const char *path,
 				TRACEFILE_VARIABLE,
 				libc_getenv(TRACEFILE_VARIABLE),
 				strerror(cause));
+	} else {
+		/* The program may replace the callback, so keep the file here. */
+		image->traced = image->pt.trace;
+		image->trace_file = image->pt.trace_ctx;
 	}
 	if (err)
 		pmutab_image_close(image);
@@ -151,7 +139,8 @@ void pmutab_image_close(struct pmutab_image *image)
 {
 	if (!image)
 		return;
-	pmutab__tracefile_stop(&image->pt);
+	if (image->traced)
+		pmutab__tracefile_close(image->trace_file);
 	pmutab_close(&image->pt);
 	free(image->buffer);
 	if (image->mapped)

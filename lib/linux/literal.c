@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* The facts of the host that formulas ask for as #literals. */
-#include "cpus.h"
-
-#include <pmutab_count.h>
+/* The values of a formula's #literals, such as #num_cpus, on this host. */
+#include "linux.h"
 
 #define LITERAL_TSC_NANOSECONDS 1000000
 #define LITERAL_TSC_READS 100000
@@ -30,7 +28,7 @@ static double literal_distinct(const struct literal_query *q,
 	int err = pmutab__cpus_read(q->sysfs, "online", &set, NULL);
 
 	if (!err)
-		err = pmutab__cpus_thin(q->sysfs, level, &set);
+		err = pmutab__cpus_one_per(q->sysfs, level, &set);
 	return err ? err : (int)cpus_count(&set);
 }
 
@@ -63,7 +61,7 @@ static double literal_smt_on(const struct literal_query *q)
 {
 	double cores;
 	long active;
-	int err = CPUS_NUMBER(&active, q->sysfs, CPUS_FOLDER, "smt/active");
+	int err = FILE_NUMBER(&active, q->sysfs, CPUS_FOLDER, "smt/active");
 
 	if (err != PMUTAB_EMISSING)
 		return err ? err : active != 0;
@@ -102,7 +100,7 @@ static double literal_slots(const struct literal_query *q)
 		return err;
 	if (err || !pmu->path)
 		return PMUTAB_EMISSING;
-	err = CPUS_NUMBER(&slots, pmu->path, "/caps/slots");
+	err = FILE_NUMBER(&slots, pmu->path, "/caps/slots");
 	if (err)
 		return err;
 	return slots > 0 ? (double)slots : PMUTAB_EMISSING;
@@ -142,7 +140,7 @@ static double literal_system_tsc_freq(const struct literal_query *q)
 	if (hertz > 0)
 		return hertz;
 	/* Intel's TSC ticks at about the base frequency. */
-	err = CPUS_NUMBER(&khz, q->sysfs, CPUS_FOLDER,
+	err = FILE_NUMBER(&khz, q->sysfs, CPUS_FOLDER,
 			  "cpu0/cpufreq/base_frequency");
 	if (err)
 		return err;

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Put a CPU id together from the "key: value" lines of /proc. */
-#include "procfs.h"
+/*
+ * Put a CPU id together from the "key: value" lines of /proc, in the form that the
+ * architecture's mapfile has. procfs_readers[] lists the file and the keys of each
+ * architecture, and the function that formats their values.
+ */
+#include "linux.h"
 
 #define PROCFS_KEYS 5
 #define PROCFS_LINE_SIZE 128 /* the rest of a longer line is passed over */
@@ -9,6 +13,15 @@
 struct procfs_values {
 	char of[PROCFS_KEYS][PROCFS_LINE_SIZE];
 };
+
+/* The number that @text starts with, or 0. */
+static unsigned long procfs_number(const char *text)
+{
+	uint64_t value = 0;
+
+	pmutab__number_read(&text, false, &value);
+	return (unsigned long)value;
+}
 
 /* Read a line and cut it at its colon. Returns the value, or NULL at the end. */
 static const char *procfs_next(FILE *file, char key[PROCFS_LINE_SIZE])
@@ -49,7 +62,7 @@ static bool procfs_scan(const char *proc, const char *name, int cpu,
 		return false;
 	while (found < count && (value = procfs_next(file, key))) {
 		if (cpu >= 0 && !strcmp(key, "processor"))
-			is_ours = strtol(value, NULL, 10) == cpu;
+			is_ours = procfs_number(value) == (unsigned long)cpu;
 		for (i = 0; is_ours && *value && i < count; i++) {
 			if (values->of[i][0] || strcmp(key, keys[i]))
 				continue;
@@ -61,12 +74,7 @@ static bool procfs_scan(const char *proc, const char *name, int cpu,
 	return found == count;
 }
 
-static unsigned long procfs_number(const char *text)
-{
-	return strtoul(text, NULL, 0);
-}
-
-/* Each writer returns what snprintf() does, or -1 when something lacks. */
+/* Each writer returns what snprintf() does, or -1 for a malformed value. */
 static int procfs_x86(const struct procfs_values *v, char *id)
 {
 	return snprintf(id, PROCFS_ID_SIZE, "%s-%lu-%lX-%lX", v->of[0],
@@ -104,17 +112,21 @@ static bool procfs_is_compat_mode(void)
 static int procfs_powerpc(const struct procfs_values *v, char *id)
 {
 	const char *pvr = strstr(v->of[0], "(pvr ");
-	unsigned long version;
-	char *end;
+	uint64_t version, revision;
 
 	/* Only the architected events count then, and this id is their table's. */
 	if (procfs_is_compat_mode())
 		return snprintf(id, PROCFS_ID_SIZE, "0x00ffffff");
 	if (!pvr)
 		return -1;
-	version = strtoul(pvr + strlen("(pvr "), &end, 16);
-	return snprintf(id, PROCFS_ID_SIZE, "0x%04lx%04lx", version,
-			strtoul(end, NULL, 16));
+	pvr += strlen("(pvr ");
+	if (pmutab__number_read(&pvr, true, &version))
+		return -1;
+	pvr = text_skip_space(pvr);
+	if (pmutab__number_read(&pvr, true, &revision))
+		return -1;
+	return snprintf(id, PROCFS_ID_SIZE, "0x%04x%04x", (unsigned int)version,
+			(unsigned int)revision);
 }
 
 /* Append a comma and the word at @text to the @length bytes of @id. */

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Append the records that a program uses to the file of PMUTAB_TRACE. */
-#include "libc.h"
-
-#include "tracefile.h"
+#include "linux.h"
 
 /* One write() with O_APPEND keeps a line whole among threads and processes. */
 static void tracefile_append(void *ctx, const struct pmutab_record *rec,
@@ -34,10 +32,7 @@ int pmutab__tracefile_start(struct pmutab *pt)
 	return 0;
 }
 
-void pmutab__tracefile_stop(struct pmutab *pt)
+void pmutab__tracefile_close(void *trace_ctx)
 {
-	if (pt->trace != tracefile_append)
-		return;
-	close((int)(intptr_t)pt->trace_ctx);
-	pmutab_trace_set(pt, NULL, NULL);
+	close((int)(intptr_t)trace_ctx);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Any text as a list of events. What it encodes to must decode and come back. */
-#include "../../lib/linux/libc.h"
+#include "../../lib/linux/linux.h"
 
 #include <pmutab_linux.h>
 

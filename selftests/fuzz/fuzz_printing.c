@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Any text through each of the command's printers, and as a list of CPUs. */
-#include "../../lib/linux/cpus.h"
+#include "../../lib/linux/linux.h"
 
 #include "../../lib/cli/cli.h"
 

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* perf_event_attr, against the kernel's header and the running kernel. */
 #define _GNU_SOURCE
-#include "../../lib/linux/libc.h"
+#include "../../lib/linux/linux.h"
 
 #include <sys/syscall.h>
 
-#include "../../lib/linux/attr.h"
 #include "standin.h"
 
 #ifdef __has_include

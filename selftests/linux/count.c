@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What pmutab_count_open() asks of a stand-in kernel, and says of a refusal. */
-#include "../../lib/linux/attr.h"
-#include "../../lib/linux/cpus.h"
+#include "../../lib/linux/linux.h"
 
 #include "standin.h"
 
@@ -26,7 +25,7 @@ static int standin_paranoid(long *value)
 
 #define syscall(number, attr, pid, cpu, group, flags) \
 	((void)(pid), standin_perf_event_open(attr, cpu))
-#define pmutab__cpus_number(parts, value) standin_paranoid(value)
+#define pmutab__file_number(parts, value) standin_paranoid(value)
 #include "../../lib/linux/count.c"
 
 static void add_hybrid(void)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The host's CPU id, on stand-ins for /proc and /sys of each architecture. */
-#include "../../lib/linux/procfs.h"
+#include "../../lib/linux/linux.h"
 
 #include "standin.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Images from memory, files and pipes, and PMUTAB_TRACE. */
-#include "../../lib/linux/libc.h"
+#include "../../lib/linux/linux.h"
 
 #include <pmutab_linux.h>
 
@@ -104,6 +104,28 @@ TEST(each_use_is_appended_to_the_trace)
 	free(trace);
 }
 
+/* open() gives the lowest descriptor that is free. */
+static int lowest_free_descriptor(void)
+{
+	int fd = open("/dev/null", O_RDONLY);
+
+	close(fd);
+	return fd;
+}
+
+TEST(the_trace_is_closed_though_its_callback_was_replaced)
+{
+	int before = lowest_free_descriptor();
+
+	setenv("PMUTAB_TRACE", "replaced", 1);
+	ASSERT_EQ(0,
+		  pmutab_image_open_memory(&image, toy_image, toy_size, &diag));
+	EXPECT_NE(before, lowest_free_descriptor());
+	pmutab_trace_set(&image.pt, NULL, NULL);
+	pmutab_image_close(&image);
+	EXPECT_EQ(before, lowest_free_descriptor());
+}
+
 TEST(a_trace_that_cannot_be_written_is_an_error)
 {
 	setenv("PMUTAB_TRACE", "absent/trace", 1);
@@ -119,4 +141,5 @@ TEST(a_trace_that_cannot_be_written_is_an_error)
 TEST_MAIN(a_file_is_mapped, a_pipe_is_read,
 	  a_refusal_names_the_file_and_the_cause,
 	  each_use_is_appended_to_the_trace,
+	  the_trace_is_closed_though_its_callback_was_replaced,
 	  a_trace_that_cannot_be_written_is_an_error)

@@ -3,7 +3,7 @@
  * Each allocation fails in turn. The files that allocate are compiled in here,
  * on top of an allocator that counts, and so replace those of the library.
  */
-#include "../../lib/linux/libc.h"
+#include "../../lib/linux/linux.h"
 
 #include "standin.h"
 #include "toy.image.h"
@@ -39,11 +39,12 @@ static void scarce_free(void *block)
 #define realloc(old, size) scarce_realloc(old, size)
 #define free(block) scarce_free(block)
 
-#include "../../lib/linux/devices.c"
+#include "../../lib/linux/sysfs_open.c"
 #include "../../lib/linux/file.c"
+#include "../../lib/linux/heap.c"
 #include "../../lib/linux/host.c"
 #include "../../lib/linux/imagefile.c"
-#include "../../lib/linux/sysfs.c"
+#include "../../lib/linux/sysfs_read.c"
 #endif
 
 /* Returns how many encodings and names were found, or the first error. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A stand-in sysfs in the scratch folder, and a machine on top of it. */
-#include "../../lib/linux/libc.h"
+#include "../../lib/linux/linux.h"
 
 #include "standin.h"
 #include "toy.image.h"

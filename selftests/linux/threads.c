@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Threads that race on a machine of which nothing has been read yet. */
-#include "../../lib/linux/libc.h"
+#include "../../lib/linux/linux.h"
 
 #include <pthread.h>
 

@@ -1,19 +1,24 @@
 // SPDX-License-Identifier: MIT
 /*
- * Read the files of a PMU on first use. Each result is one block of memory,
- * published by compare-and-swap: the loser of a race frees its copy.
+ * Read the lazy parts of a PMU from sysfs: its handle, the list of its formats or
+ * events, and one item of such a list.
+ *
+ * A server has hundreds of PMUs with thousands of files, so each part is read only
+ * when it is first needed. It is built in one block of memory, its strings behind
+ * its struct, and published by compare-and-swap. Threads that race each build a
+ * copy, and the losers free theirs.
  */
-#include "sysfs.h"
+#include "linux.h"
 
-#define SYSFS_FILES_MAX 5 /* that make up one result */
-#define SYSFS_END_MAX 16 /* bytes by which their paths differ */
+#define SYSFS_FILES_MAX 5 /* that make up one part */
+#define SYSFS_END_MAX 16 /* the longest suffix of their paths, with a NUL */
 
 static const char *const sysfs_folders[PMU_FOLDERS] = {
 	[PMU_FORMATS] = "/format/",
 	[PMU_EVENTS] = "/events/",
 };
 
-/* The kernel runs these in its software context. */
+/* These use the kernel's software context, so their events join any group. */
 static const char *const sysfs_software_pmus[] = {
 	"software", "tracepoint", "breakpoint", "kprobe", "uprobe", "msr",
 };
@@ -50,11 +55,11 @@ static const char *const sysfs_event_files[SYSFS_EVENT_FILES] = {
 	[SYSFS_SNAPSHOT] = ".snapshot",
 };
 
-/* Files whose paths differ only in how they end. */
+/* The files of one part. Their paths are @stem and a suffix each. */
 struct sysfs_files {
 	char stem[FILE_PATH_SIZE + SYSFS_END_MAX];
 	char *text[SYSFS_FILES_MAX]; /* NULL for one that does not exist */
-	char *spare; /* where sysfs_keep() puts its next copy */
+	char *spare; /* the unused rest of the block of sysfs_new_block() */
 };
 
 /* Most boxes of an uncore have no events, and they share this list. */
@@ -117,6 +122,7 @@ static void *sysfs_new_block(struct sysfs_files *files, size_t size)
 	return block;
 }
 
+/* Copy @text into the block, or give @otherwise when it is NULL. */
 static const char *sysfs_keep(struct sysfs_files *files, const char *text,
 			      const char *otherwise)
 {
@@ -200,7 +206,7 @@ static int sysfs_read_handle(struct pmu_entry *entry, struct pmutab_diag *diag)
 	return err;
 }
 
-/* Whether a file in the events folder only says more of another. */
+/* Whether a file of the events folder is such as NAME.scale, and so no event. */
 static bool sysfs_is_companion(const char *name)
 {
 	const char *dot = strrchr(name, '.');

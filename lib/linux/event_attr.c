@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* From an encoding to what perf_event_open() takes. */
-#include "libc.h"
-
-#include <pmutab_linux.h>
-
-#include "attr.h"
+#include "linux.h"
 
 #define ATTR_LEVELS \
 	(PMUTAB_MOD_USER | PMUTAB_MOD_KERNEL | PMUTAB_MOD_HYPERVISOR)
@@ -12,7 +8,7 @@
 #define ATTR_PRECISE_MAX 3
 #define ATTR_SAMPLE_READ 0x10
 
-/* To name one of a family of modifiers is to exclude the rest. */
+/* "u" excludes the kernel and the hypervisor; with none of the three, all count. */
 static bool attr_excludes(uint32_t modifiers, uint32_t family, uint32_t one)
 {
 	return (modifiers & family) && !(modifiers & one);

@@ -1,24 +1,35 @@
 // SPDX-License-Identifier: MIT
-/* Open a machine: list the PMUs of sysfs, and give each its table. */
-#include "sysfs.h"
+/*
+ * Open a machine from sysfs, in four steps:
+ *
+ * 1. Make an entry for each PMU's folder, and tell the cores from the rest.
+ * 2. Give each its CPU's table, and keep the system tables that name one of them.
+ * 3. Add stand-ins for what sysfs lacks: the tool PMU always, and the software PMU
+ *    and the table's core PMUs where the kernel shows none.
+ * 4. Sort the entries, cores first.
+ *
+ * Entries move until the last step. The PMUs' files are left to sysfs_read.c.
+ */
+#include "linux.h"
 
-#define DEVICES_SPARE_SLOTS 2 /* for the software and the tool PMU */
-#define DEVICES_STAND_INS_MAX ((size_t)16 << 20)
+#define OPENER_SPARE_SLOTS 2 /* for the software and the tool PMU */
+#define OPENER_STAND_INS_MAX ((size_t)16 << 20)
 
-struct devices_opener {
-	struct sysfs_machine *machine;
-	struct pmutab_pmus *pmus;
+/* The arguments of pmutab_machine_open(), and what it is making. */
+struct sysfs_opener {
+	struct sysfs_pmus *self;
+	struct pmutab_pmus *pmus; /* &@self->pmus */
 	struct pmutab *pt;
 	const char *sysfs;
 	struct pmutab_diag *diag;
 };
 
-static int devices_fail(const struct devices_opener *o, int err)
+static int opener_fail(const struct sysfs_opener *o, int err)
 {
 	return pmutab__diag_plain(o->diag, err);
 }
 
-static size_t devices_stem_length(const char *name)
+static size_t opener_stem_length(const char *name)
 {
 	size_t length = strlen(name);
 
@@ -28,11 +39,11 @@ static size_t devices_stem_length(const char *name)
 }
 
 /* Cores first, and uncore_cha_9 before uncore_cha_10. */
-static int devices_compare(const void *left, const void *right)
+static int opener_compare(const void *left, const void *right)
 {
 	const struct pmu_entry *a = left, *b = right;
-	size_t a_stem = devices_stem_length(a->name);
-	size_t b_stem = devices_stem_length(b->name);
+	size_t a_stem = opener_stem_length(a->name);
+	size_t b_stem = opener_stem_length(b->name);
 	int order = (int)b->is_core - (int)a->is_core;
 
 	if (!order)
@@ -45,18 +56,19 @@ static int devices_compare(const void *left, const void *right)
 	return order ? order : strcmp(a->name, b->name);
 }
 
-static int devices_add(struct devices_opener *o, const char *name)
+static int opener_add(struct sysfs_opener *o, const char *name)
 {
 	struct pmutab_pmus *pmus = o->pmus;
 	struct pmu_entry *entry = &pmus->entries[pmus->count];
 	char path[FILE_PATH_SIZE];
-	int err = FILE_PATH(path, o->diag, o->machine->devices, name, "/cpus");
+	int err = FILE_PATH(path, o->diag, o->self->devices, name, "/cpus");
 
 	if (err)
 		return err;
 	entry->is_core = !access(path, F_OK);
 	if (!entry->is_core && errno == ENOTDIR)
 		return 0; /* a stray file */
+	/* Those of x86 and s390 have no file "cpus". */
 	entry->is_core |= pmutab__pmu_is_core(name) &&
 			  pmutab__pmu_short_name(name) == name;
 	entry->name = name;
@@ -66,8 +78,8 @@ static int devices_add(struct devices_opener *o, const char *name)
 	return 0;
 }
 
-/* Keep @table, if it is new, in the room that was made for it. */
-static const struct pmutab_table *devices_keep_table(
+/* The machine's copy of @table, made if need be; NULL for the common table. */
+static const struct pmutab_table *opener_keep_table(
 	struct pmutab_pmus *pmus, const struct pmutab_table *table)
 {
 	uint32_t i;
@@ -82,13 +94,13 @@ static const struct pmutab_table *devices_keep_table(
 }
 
 /* Set *@kept to the table of that CPU, or to NULL when it has none. */
-static int devices_host_table(struct devices_opener *o, int cpu,
-			      const struct pmutab_table **kept)
+static int opener_host_table(struct sysfs_opener *o, int cpu,
+			     const struct pmutab_table **kept)
 {
 	struct pmutab_table table;
 	int err = pmutab_host_table(o->pt, o->sysfs, cpu, &table);
 
-	*kept = err ? NULL : devices_keep_table(o->pmus, &table);
+	*kept = err ? NULL : opener_keep_table(o->pmus, &table);
 	if (!err || err == PMUTAB_ENOENT || err == PMUTAB_ENOTSUP)
 		return 0;
 	return DIAG_FAIL(o->diag, err, "the table of the host's CPU: %s",
@@ -96,51 +108,53 @@ static int devices_host_table(struct devices_opener *o, int cpu,
 }
 
 /* With several kinds of core, each goes by the id of its first CPU. */
-static int devices_core_table(struct devices_opener *o, struct pmu_entry *entry)
+static int opener_core_table(struct sysfs_opener *o, struct pmu_entry *entry)
 {
 	char path[FILE_PATH_SIZE];
 	char *cpus = NULL;
-	long cpu = -1;
-	int err = FILE_PATH(path, o->diag, o->machine->devices, entry->name,
+	uint64_t cpu = ~0ull;
+	const char *list;
+	int err = FILE_PATH(path, o->diag, o->self->devices, entry->name,
 			    "/cpus");
 
 	if (!err)
 		err = pmutab__file_read(path, &cpus, o->diag);
-	if (cpus && ascii_is_digit(*cpus))
-		cpu = strtol(cpus, NULL, 10);
+	list = cpus;
+	if (list)
+		pmutab__number_read(&list, false, &cpu);
 	free(cpus);
 	if (err)
 		return err;
-	return devices_host_table(o, cpu <= INT32_MAX ? (int)cpu : -1,
-				  &entry->table);
+	return opener_host_table(o, cpu <= INT32_MAX ? (int)cpu : -1,
+				 &entry->table);
 }
 
 /* Give each PMU its table, and set *@first to that of the first CPU. */
-static int devices_assign_tables(struct devices_opener *o,
-				 const struct pmutab_table *given,
-				 const struct pmutab_table **first)
+static int opener_assign_tables(struct sysfs_opener *o,
+				const struct pmutab_table *given,
+				const struct pmutab_table **first)
 {
 	struct pmutab_pmus *pmus = o->pmus;
 	uint32_t i;
 	int err = 0;
 
 	if (given)
-		*first = devices_keep_table(pmus, given);
+		*first = opener_keep_table(pmus, given);
 	else
-		err = devices_host_table(o, -1, first);
+		err = opener_host_table(o, -1, first);
 	for (i = 0; !err && i < pmus->count; i++) {
 		struct pmu_entry *entry = &pmus->entries[i];
 
 		entry->table = *first;
 		if (!given && entry->is_core && pmus->core_count > 1)
-			err = devices_core_table(o, entry);
+			err = opener_core_table(o, entry);
 	}
 	return err;
 }
 
 /* 1 when a PMU of the machine has the name of one of the table's. */
-static int devices_want_table(const struct pmutab_pmus *pmus,
-			      const struct pmutab_table *table)
+static int opener_want_table(const struct pmutab_pmus *pmus,
+			     const struct pmutab_table *table)
 {
 	const char *name;
 	unsigned int i, j;
@@ -156,65 +170,68 @@ static int devices_want_table(const struct pmutab_pmus *pmus,
 	return err == PMUTAB_ENOENT ? 0 : err;
 }
 
-/* Count the system tables that may apply, and keep them if there is room. */
-static int devices_system_tables(struct devices_opener *o)
+/*
+ * Returns how many system tables may apply. It is called twice: to size the array
+ * of tables, and then to fill it.
+ */
+static int opener_system_tables(struct sysfs_opener *o)
 {
 	struct pmutab_table table;
 	int err, count = 0;
 	unsigned int i;
 
 	for (i = 0; !(err = pmutab_table_at(o->pt, i, &table)); i++) {
-		err = devices_want_table(o->pmus, &table);
+		err = opener_want_table(o->pmus, &table);
 		if (err < 0)
 			break;
 		count += err;
 		if (err && o->pmus->tables)
-			devices_keep_table(o->pmus, &table);
+			opener_keep_table(o->pmus, &table);
 	}
-	return err == PMUTAB_ENOENT ? count : devices_fail(o, err);
+	return err == PMUTAB_ENOENT ? count : opener_fail(o, err);
 }
 
-static int devices_add_tables(struct devices_opener *o,
-			      const struct pmutab_table *given,
-			      const struct pmutab_table **first)
+static int opener_add_tables(struct sysfs_opener *o,
+			     const struct pmutab_table *given,
+			     const struct pmutab_table **first)
 {
 	struct pmutab_pmus *pmus = o->pmus;
-	int err, systems = devices_system_tables(o);
+	int err, systems = opener_system_tables(o);
 
 	if (systems < 0)
 		return systems;
 	pmus->tables = calloc(1 + pmus->core_count + (size_t)systems,
 			      sizeof(pmus->tables[0]));
 	if (!pmus->tables)
-		return devices_fail(o, PMUTAB_ENOMEM);
-	err = devices_assign_tables(o, given, first);
+		return opener_fail(o, PMUTAB_ENOMEM);
+	err = opener_assign_tables(o, given, first);
 	if (!err && systems)
-		err = devices_system_tables(o);
+		err = opener_system_tables(o);
 	return err < 0 ? err : 0;
 }
 
-static int devices_build_stand_ins(struct devices_opener *o,
-				   const struct pmutab_table *table,
-				   struct pmutab_pmus **built)
+static int opener_build_stand_ins(struct sysfs_opener *o,
+				  const struct pmutab_table *table,
+				  struct pmutab_pmus **built)
 {
 	int err = PMUTAB_EBUFFER;
 	size_t size;
 
 	for (size = table ? PMUTAB_MACHINE_SIZE : 1024; err == PMUTAB_EBUFFER;
 	     size *= 2) {
-		if (size > DEVICES_STAND_INS_MAX)
+		if (size > OPENER_STAND_INS_MAX)
 			return PMUTAB_ELIMIT;
-		free(o->machine->stand_ins);
-		o->machine->stand_ins = malloc(size);
-		if (!o->machine->stand_ins)
+		free(o->self->stand_ins);
+		o->self->stand_ins = malloc(size);
+		if (!o->self->stand_ins)
 			return PMUTAB_ENOMEM;
-		err = pmutab__machine_build(built, table, o->machine->stand_ins,
+		err = pmutab__machine_build(built, table, o->self->stand_ins,
 					    size);
 	}
 	return err;
 }
 
-static bool devices_has(const struct pmutab_pmus *pmus, const char *name)
+static bool opener_has(const struct pmutab_pmus *pmus, const char *name)
 {
 	uint32_t i;
 
@@ -225,23 +242,22 @@ static bool devices_has(const struct pmutab_pmus *pmus, const char *name)
 }
 
 /* Add what sysfs lacks: the tool PMU, and maybe the software one and cores. */
-static int devices_add_stand_ins(struct devices_opener *o,
-				 const struct pmutab_table *table)
+static int opener_add_stand_ins(struct sysfs_opener *o,
+				const struct pmutab_table *table)
 {
 	struct pmutab_pmus *pmus = o->pmus, *built = NULL;
 	bool lacks_cores = !pmus->core_count;
-	int err =
-		devices_build_stand_ins(o, lacks_cores ? table : NULL, &built);
+	int err = opener_build_stand_ins(o, lacks_cores ? table : NULL, &built);
 	struct pmu_entry *slots = pmus->entries;
 	uint32_t i;
 
 	if (err)
-		return devices_fail(o, err);
+		return opener_fail(o, err);
 	if (lacks_cores)
 		slots = realloc(slots,
 				(pmus->count + built->count) * sizeof(*slots));
 	if (!slots)
-		return devices_fail(o, PMUTAB_ENOMEM);
+		return opener_fail(o, PMUTAB_ENOMEM);
 	pmus->entries = slots;
 	for (i = 0; i < built->count; i++) {
 		struct pmu_entry *entry = &built->entries[i];
@@ -249,7 +265,7 @@ static int devices_add_stand_ins(struct devices_opener *o,
 
 		if ((entry->is_core && !lacks_cores) ||
 		    handle->pmu.flags & PMUTAB_PMU_UNCORE ||
-		    (!entry->is_core && devices_has(pmus, entry->name)))
+		    (!entry->is_core && opener_has(pmus, entry->name)))
 			continue;
 		handle->pmu.table = entry->table = table;
 		entry->owner = pmus;
@@ -259,39 +275,39 @@ static int devices_add_stand_ins(struct devices_opener *o,
 	return 0;
 }
 
-static int devices_open(struct devices_opener *o,
-			const struct pmutab_table *given)
+static int opener_open(struct sysfs_opener *o, const struct pmutab_table *given)
 {
 	struct pmutab_pmus *pmus = o->pmus;
-	struct sysfs_machine *machine = o->machine;
+	struct sysfs_pmus *self = o->self;
 	const struct pmutab_table *first = NULL;
 	uint32_t i;
 	int err;
 
 	/* A host may have no sysfs, but a folder that was named must be one. */
-	if (o->sysfs && access(machine->devices, F_OK))
-		return pmutab__file_fail(machine->devices, o->diag);
-	err = pmutab__file_list(machine->devices, &machine->names, o->diag);
+	if (o->sysfs && access(self->devices, F_OK))
+		return pmutab__file_fail(self->devices, o->diag);
+	err = pmutab__file_list(self->devices, &self->names, o->diag);
 	if (err)
 		return err;
-	pmus->entries = calloc(machine->names->count + DEVICES_SPARE_SLOTS,
+	pmus->entries = calloc(self->names->count + OPENER_SPARE_SLOTS,
 			       sizeof(pmus->entries[0]));
 	if (!pmus->entries)
-		return devices_fail(o, PMUTAB_ENOMEM);
-	for (i = 0; !err && i < machine->names->count; i++)
-		err = devices_add(o, machine->names->names[i]);
+		return opener_fail(o, PMUTAB_ENOMEM);
+	for (i = 0; !err && i < self->names->count; i++)
+		err = opener_add(o, self->names->names[i]);
 	if (!err)
-		err = devices_add_tables(o, given, &first);
+		err = opener_add_tables(o, given, &first);
 	if (!err)
-		err = devices_add_stand_ins(o, first);
+		err = opener_add_stand_ins(o, first);
 	if (err)
 		return err;
 	if (pmus->count > PMUS_MAX)
 		return DIAG_FAIL(o->diag, PMUTAB_ELIMIT,
 				 "%s: a machine has at most 2048 PMUs",
-				 machine->devices);
+				 self->devices);
 	qsort(pmus->entries, pmus->count, sizeof(pmus->entries[0]),
-	      devices_compare);
+	      opener_compare);
+	/* Only stand-ins have a handle yet, and their entries have moved. */
 	for (i = 0; i < pmus->count; i++) {
 		struct pmu_handle *handle = lazy_get(&pmus->entries[i].handle);
 
@@ -305,7 +321,7 @@ int pmutab_machine_open(struct pmutab_machine *machine, struct pmutab *pt,
 			const char *sysfs, const struct pmutab_table *table,
 			struct pmutab_diag *diag)
 {
-	struct devices_opener o = { .pt = pt, .sysfs = sysfs, .diag = diag };
+	struct sysfs_opener o = { .pt = pt, .sysfs = sysfs, .diag = diag };
 	const char *root = file_sysfs(sysfs);
 	size_t size = strlen(root) + sizeof(SYSFS_DEVICES);
 	int err, cause;
@@ -313,16 +329,16 @@ int pmutab_machine_open(struct pmutab_machine *machine, struct pmutab *pt,
 	if (machine)
 		memset(machine, 0, sizeof(*machine));
 	if (!machine || !pt || (table && table->pt != pt))
-		return devices_fail(&o, PMUTAB_EINVAL);
-	o.machine = calloc(1, sizeof(*o.machine) + size);
-	if (!o.machine)
-		return devices_fail(&o, PMUTAB_ENOMEM);
-	snprintf(o.machine->devices, size, "%s" SYSFS_DEVICES, root);
+		return opener_fail(&o, PMUTAB_EINVAL);
+	o.self = calloc(1, sizeof(*o.self) + size);
+	if (!o.self)
+		return opener_fail(&o, PMUTAB_ENOMEM);
+	snprintf(o.self->devices, size, "%s" SYSFS_DEVICES, root);
 	machine->pt = pt;
-	machine->pmus = o.pmus = &o.machine->pmus;
+	machine->pmus = o.pmus = &o.self->pmus;
 	pmutab__sysfs_attach(o.pmus);
 
-	err = devices_open(&o, table);
+	err = opener_open(&o, table);
 	cause = errno;
 	if (err)
 		pmutab_machine_close(machine);

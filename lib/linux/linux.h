@@ -1,0 +1,264 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The private header of the Linux layer. It asks libc for its features, so it
+ * goes before any other header.
+ *
+ * The layer has four jobs, on top of file.c and cpus.c:
+ *
+ *   image files      imagefile.c, tracefile.c
+ *   the host's CPU   host.c, procfs.c
+ *   PMUs of sysfs    sysfs_open.c, sysfs_read.c
+ *   counting         count.c, event_attr.c, literal.c
+ *
+ * perf links the first job and file.c alone, with the core and the encoder's
+ * message.c. So those must call nothing else.
+ */
+#ifndef PMUTAB_LINUX_PRIVATE_H
+#define PMUTAB_LINUX_PRIVATE_H
+
+#if !defined(_GNU_SOURCE) && !defined(_XOPEN_SOURCE)
+#define _XOPEN_SOURCE 700
+#endif
+/* Without it, fstat() fails on a 32-bit host with a modern file system. */
+#ifndef _FILE_OFFSET_BITS
+#define _FILE_OFFSET_BITS 64
+#endif
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <pmutab_count.h>
+
+#include "../encode/encode.h"
+
+/* No standard has it, so libc hides it from a strict compile. */
+#if !defined(_GNU_SOURCE) && !defined(_DEFAULT_SOURCE) && !defined(_BSD_SOURCE)
+long syscall(long number, ...);
+#endif
+
+/* A variable that is set and not empty, unless the program is privileged. */
+static inline const char *libc_getenv(const char *name)
+{
+	const char *value = getenv(name);
+
+	return value && *value && !getauxval(AT_SECURE) ? value : NULL;
+}
+
+/* Close @fd on the way out of a failure, and keep that failure's errno. */
+static inline void libc_close(int fd)
+{
+	int saved = errno;
+
+	close(fd);
+	errno = saved;
+}
+
+/* file.c: paths, small files and folders, as sysfs has them. */
+
+#define FILE_PATH_SIZE 4096
+#define FILE_TEXT_MAX 65535 /* sysfs gives at most a page */
+#define FILE_LIST_MAX 65535
+
+/* The names in a folder. They lie behind the array, so one free() does. */
+struct file_list {
+	size_t count;
+	const char *names[];
+};
+
+static inline const char *file_sysfs(const char *sysfs)
+{
+	return sysfs ? sysfs : "/sys";
+}
+
+/* Say "PATH: what errno means", and give PMUTAB_ESYSTEM or PMUTAB_ENOMEM. */
+int pmutab__file_fail(const char *path, struct pmutab_diag *diag);
+
+/*
+ * Read the integer in the file whose path @parts spell, up to a NULL. Without
+ * the file, this gives PMUTAB_EMISSING.
+ */
+int pmutab__file_number(const char *const *parts, long *value);
+
+#define FILE_NUMBER(value, ...) \
+	pmutab__file_number(DIAG_ARGS(__VA_ARGS__, NULL), value)
+
+/* Join the strings of @parts, which ends with NULL. */
+int pmutab__file_path(char path[FILE_PATH_SIZE], const char *const *parts,
+		      struct pmutab_diag *diag);
+
+#define FILE_PATH(path, diag, ...) \
+	pmutab__file_path(path, DIAG_ARGS(__VA_ARGS__, NULL), diag)
+
+/* Read to the end of @fd, into a NUL-terminated buffer for free(). */
+int pmutab__file_slurp(int fd, const char *path, size_t limit, char **bytes,
+		       size_t *size, struct pmutab_diag *diag);
+
+/*
+ * Read a text without a BOM or the space around it, for free(). A file that
+ * does not exist is no fault: it gives 0, and NULL.
+ */
+int pmutab__file_read(const char *path, char **text, struct pmutab_diag *diag);
+
+/*
+ * List a folder but for its hidden files, in the order of ascii_fold_compare().
+ * One that does not exist is empty.
+ */
+int pmutab__file_list(const char *path, struct file_list **list,
+		      struct pmutab_diag *diag);
+
+/* tracefile.c: PMUTAB_TRACE=FILE. */
+
+#define TRACEFILE_VARIABLE "PMUTAB_TRACE"
+
+/*
+ * If the variable names a file, append each use of a record of @pt to it. No
+ * other thread may be using @pt yet. Returns 0, or PMUTAB_ESYSTEM with errno.
+ */
+int pmutab__tracefile_start(struct pmutab *pt);
+
+/* Close that file. @trace_ctx is what the start left in @pt->trace_ctx. */
+void pmutab__tracefile_close(void *trace_ctx);
+
+/* cpus.c: sets of CPUs, and the cores, dies and packages that they lie in. */
+
+#define CPUS_FOLDER "/devices/system/cpu/"
+
+/* A bitmap. */
+struct cpus {
+	uint8_t bits[CPUS_MAX / 8];
+};
+
+/* The levels of the CPU topology, from the largest down. */
+enum cpus_level {
+	CPUS_PACKAGE,
+	CPUS_DIE,
+	CPUS_CLUSTER,
+	CPUS_CORE,
+};
+
+static inline bool cpus_has(const struct cpus *set, int cpu)
+{
+	return set->bits[cpu / 8] >> cpu % 8 & 1;
+}
+
+static inline void cpus_remove(struct cpus *set, int cpu)
+{
+	set->bits[cpu / 8] &= (uint8_t) ~(1u << cpu % 8);
+}
+
+static inline unsigned int cpus_count(const struct cpus *set)
+{
+	unsigned int count = 0;
+
+	for (int cpu = 0; cpu < CPUS_MAX; cpu++)
+		count += cpus_has(set, cpu);
+	return count;
+}
+
+/* Read a list such as "0-3,8". Returns 0 or PMUTAB_ESYNTAX. */
+int pmutab__cpus_parse(const char *text, struct cpus *set,
+		       struct pmutab_diag *diag);
+
+/* Read the list "online" or "present". Without sysfs, ask libc how many. */
+int pmutab__cpus_read(const char *sysfs, const char *name, struct cpus *set,
+		      struct pmutab_diag *diag);
+
+/*
+ * Keep the first CPU of each package, die or core. When sysfs does not tell,
+ * this gives PMUTAB_EMISSING and leaves @set as it was.
+ */
+int pmutab__cpus_one_per(const char *sysfs, enum cpus_level level,
+			 struct cpus *set);
+
+/* procfs.c: CPU ids. Every architecture's reader is built on every host. */
+
+#define PROCFS_ID_SIZE (PMUTAB_CPUID_MAX + 1)
+
+/*
+ * The id of CPU number @cpu, or of the first when that is -1, on a machine of
+ * @arch whose /proc is at @proc. Returns 0, PMUTAB_ENOTSUP or PMUTAB_ELIMIT.
+ */
+int pmutab__procfs_cpuid(const char *proc, const char *arch, int cpu,
+			 char id[PROCFS_ID_SIZE]);
+
+/* sysfs_read.c: the PMUs that are folders of sysfs. */
+
+#define SYSFS_DEVICES "/bus/event_source/devices/"
+
+/*
+ * What pmutab_machine_open() makes. It owns the arrays of @pmus, and the lazy
+ * parts of each entry that is in sysfs. Such an entry's name lies in @names. All
+ * that belongs to any other entry lies in @stand_ins.
+ */
+struct sysfs_pmus {
+	struct pmutab_pmus pmus;
+	struct file_list *names;
+	void *stand_ins; /* a buffer that pmutab__machine_build() has filled */
+	char devices[]; /* the path of SYSFS_DEVICES, with a closing slash */
+};
+
+static inline struct sysfs_pmus *sysfs_of(struct pmutab_pmus *pmus)
+{
+	return container_of(pmus, struct sysfs_pmus, pmus);
+}
+
+/* Have the lazy parts of @pmus read from sysfs. */
+void pmutab__sysfs_attach(struct pmutab_pmus *pmus);
+/* Free those that have been read. */
+void pmutab__sysfs_release(struct pmutab_pmus *pmus);
+
+/* event_attr.c: perf_event_attr, for a libc that comes without <linux/...>. */
+
+/* The size of the first version, which every kernel takes. */
+#define LINUX_ATTR_SIZE_MIN 64
+
+/*
+ * The members that we set are at the kernel's offsets, and the others are named
+ * by their bits or offsets. The flags are bit-fields as in the kernel, so that
+ * the compiler orders them alike on a big-endian host.
+ */
+struct linux_attr {
+	uint32_t type;
+	uint32_t size;
+	uint64_t config;
+	uint64_t sample_period; /* with @freq, sample_freq */
+	uint64_t sample_type;
+	uint64_t read_format;
+	unsigned int disabled : 1;
+	unsigned int inherit : 1;
+	unsigned int pinned : 1;
+	unsigned int exclusive : 1;
+	unsigned int exclude_user : 1;
+	unsigned int exclude_kernel : 1;
+	unsigned int exclude_hv : 1;
+	unsigned int exclude_idle : 1;
+	unsigned int unused_8_9 : 2;
+	unsigned int freq : 1;
+	unsigned int unused_11 : 1;
+	unsigned int enable_on_exec : 1;
+	unsigned int unused_13_14 : 2;
+	unsigned int precise_ip : 2;
+	unsigned int unused_17_18 : 2;
+	unsigned int exclude_host : 1;
+	unsigned int exclude_guest : 1;
+	unsigned int unused_21_31 : 11;
+	uint32_t unused_44[3];
+	uint64_t config1;
+	uint64_t config2;
+	uint64_t unused_72[7];
+	uint64_t config3;
+	uint64_t config4;
+};
+
+#endif /* PMUTAB_LINUX_PRIVATE_H */
