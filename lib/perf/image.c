@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Open the built-in image, and the one of PMUTAB_IMAGE that may replace it. */
-#include "../linux/libc.h"
+#include "../linux/linux.h"
 
-#include <pmutab_linux.h>
 #include <pthread.h>
 
-#include "../linux/tracefile.h"
 #include "jevents.h"
 #include "util/debug.h"
 

@@ -4,11 +4,15 @@
 .PHONY: perf-test
 
 PERF_PAIRED := $(O)/selftests/perf/paired
+PERF_EVENTS_ATTR := $(O)/selftests/perf/events_attr
 
 $(PERF_PAIRED): $(call objects,selftests/perf/paired.c)
 	$(link)
 
-perf-test: $(PERF_PAIRED)
+$(PERF_EVENTS_ATTR): $(call objects,selftests/perf/events_attr.c) $(LIB)
+	$(link)
+
+perf-test: $(PERF_PAIRED) $(PERF_EVENTS_ATTR) $(CLI) reference
 	$(if $(LINUX),,$(error perf-test needs LINUX=, a kernel tree or its tarball))
 	$(Q)$(TEST_ENV) PERF_KNOBS=$(call quote,$(PERF_KNOBS)) \
 		sh selftests/perf/run.sh $(call quote,$(abspath $(LINUX)))

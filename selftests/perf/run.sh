@@ -53,4 +53,5 @@ mkdir -p "$PMUTAB_BUILD/selftests/perf/results"
 
 # Each script goes on from where the one before left the tree.
 sh "$PMUTAB_SRC/selftests/run_kselftest.sh" perf/converter.sh perf/ours.sh \
-	perf/knobs.sh perf/image.sh perf/stock.sh perf/compare.sh perf/startup.sh
+	perf/knobs.sh perf/image.sh perf/stock.sh perf/compare.sh \
+	perf/events.sh perf/startup.sh
