@@ -262,7 +262,7 @@ struct pmutab_decoding {
  * @size: PMUTAB_MACHINE_SIZE, or 2 KiB for a table with a single PMU
  * @diag: filled in on failure
  *
- * Return: 0, PMUTAB_EBUFFER or PMUTAB_EINVAL.
+ * Return: 0, PMUTAB_EBUFFER, PMUTAB_ELIMIT or PMUTAB_EINVAL.
  */
 int pmutab_machine_init(struct pmutab_machine *machine,
 			const struct pmutab_table *table, void *buf,
