@@ -26,6 +26,7 @@ static int standin_paranoid(long *value)
 #define syscall(number, attr, pid, cpu, group, flags) \
 	((void)(pid), standin_perf_event_open(attr, cpu))
 #define pmutab__file_number(parts, value) standin_paranoid(value)
+/* NOLINTNEXTLINE(bugprone-suspicious-include) */
 #include "../../lib/linux/count.c"
 
 static void add_hybrid(void)

@@ -5,11 +5,12 @@
 #include "standin.h"
 
 /* The reader is built again here, so that it gets this auxiliary vector. */
-static const char *platform, *base_platform;
+static const char *at_platform, *at_base_platform;
 
 static unsigned long standin_auxval(unsigned long type)
 {
-	return (uintptr_t)(type == AT_PLATFORM ? platform : base_platform);
+	return (uintptr_t)(type == AT_PLATFORM ? at_platform
+					       : at_base_platform);
 }
 
 #define getauxval standin_auxval
@@ -71,11 +72,11 @@ TEST(power_in_compatibility_mode_has_the_generic_id)
 {
 	standin_start();
 	standin_file("cpuinfo", "revision\t: 2.0 (pvr 0080 0200)");
-	platform = base_platform = "power10";
+	at_platform = at_base_platform = "power10";
 	expect_id("powerpc", -1, "0x00800200");
-	platform = "power9";
+	at_platform = "power9";
 	expect_id("powerpc", -1, "0x00ffffff");
-	platform = base_platform = NULL;
+	at_platform = at_base_platform = NULL;
 }
 
 TEST(s390_has_its_counter_facility_if_there_is_one)
