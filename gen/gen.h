@@ -21,6 +21,7 @@
 #define BUILD_ANNEAL_STEPS 200
 
 struct build_options {
+	unsigned int format; /* the version to write; 0 for the newest */
 	enum pmutab_codec codec;
 	bool no_text;
 	/* A cap on blocks, and so on the least buffer; 0 for the defaults. */

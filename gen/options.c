@@ -16,6 +16,7 @@ enum options_id {
 	OPTIONS_BASE,
 	OPTIONS_STRICT,
 	OPTIONS_COMPRESS,
+	OPTIONS_FORMAT,
 	OPTIONS_NO_TEXT,
 	OPTIONS_BLOCK_SIZE,
 	OPTIONS_PROFILE,
@@ -43,6 +44,9 @@ static const struct option_spec options_specs[] = {
 		"make every warning an error" },
 	[OPTIONS_COMPRESS] = { "compress", 0, "CODEC",
 		"none, lz4 or dense (lz4)" },
+	[OPTIONS_FORMAT] = { "format", 0, "N",
+		"the image format; pmutab 1.0 reads only 1 ("
+		OPTIONS_QUOTE(PMUTAB_FORMAT_VERSION) ")" },
 	[OPTIONS_NO_TEXT] = { "no-text", 0, NULL,
 		"leave the descriptions out" },
 	[OPTIONS_BLOCK_SIZE] = { "block-size", 0, "N",
@@ -171,6 +175,10 @@ static void options_set(struct gen_options *options, enum options_id id,
 		break;
 	case OPTIONS_COMPRESS:
 		options_set_codec(options, value);
+		break;
+	case OPTIONS_FORMAT:
+		build->format =
+			options_number(id, value, 1, PMUTAB_FORMAT_VERSION);
 		break;
 	case OPTIONS_NO_TEXT:
 		build->no_text = true;

@@ -38,7 +38,7 @@ extern "C" {
 #define PMUTAB_VERSION "1.0.0"
 
 /* The newest image format that this release reads, and the one it writes. */
-#define PMUTAB_FORMAT_VERSION 1
+#define PMUTAB_FORMAT_VERSION 2
 
 /* Limits in bytes, without the closing NUL. */
 #define PMUTAB_NAME_MAX 255 /* of a record, a PMU or a table */

@@ -106,6 +106,17 @@ static uint64_t emit_decoded_size(const struct layout *layout)
 	return size;
 }
 
+static uint8_t emit_flags(const struct layout *layout)
+{
+	unsigned int flags = layout->no_text ? HEADER_FLAG_NO_TEXT : 0;
+
+	for (unsigned int i = 0; i < STREAM_COUNT; i++)
+		if (layout->coders[i] > CODER_DENSE)
+			flags |= (layout->coders[i] - CODER_DENSE)
+				 << HEADER_CODER_SHIFT(i);
+	return (uint8_t)flags;
+}
+
 bool emit_image(const struct layout *layout, enum pmutab_codec codec,
 		struct buf *image)
 {
@@ -115,9 +126,9 @@ bool emit_image(const struct layout *layout, enum pmutab_codec codec,
 	struct section sections[SECTION_COUNT];
 
 	emit_at(header + HEADER_MAGIC, FORMAT_MAGIC, 4);
-	emit_at(header + HEADER_VERSION, PMUTAB_FORMAT_VERSION, 2);
+	emit_at(header + HEADER_VERSION, layout->format, 2);
 	header[HEADER_CODEC] = (uint8_t)codec;
-	header[HEADER_FLAGS] = layout->no_text ? HEADER_FLAG_NO_TEXT : 0;
+	header[HEADER_FLAGS] = emit_flags(layout);
 	emit_at(header + HEADER_LONGEST_FIELD, emit_longest_field(layout), 4);
 	emit_at(header + HEADER_KEY_BUFFER, emit_buffer(layout, 0, keys), 4);
 	emit_at(header + HEADER_TEXT_BUFFER, emit_buffer(layout, keys, blocks),

@@ -110,7 +110,7 @@ struct layout_table {
 	uint32_t member; /* its bit in row.members */
 };
 
-/* A description as it is stored, with TEXT_NAME and TEXT_SHORT in it. */
+/* A description as it is stored, with its markers. */
 struct text {
 	const char *bytes;
 	uint32_t size; /* with the NUL */
@@ -130,9 +130,10 @@ struct block {
 	size_t row_count;
 };
 
-/* Start with only @model, @no_text and @block_cap set. */
+/* Start with only @model, @format, @no_text and @block_cap set. */
 struct layout {
 	const struct model *model;
+	unsigned int format; /* the version to write */
 	bool no_text;
 	uint32_t block_cap; /* --block-size, or 0 */
 	struct layout_table *tables; /* by name */
@@ -147,6 +148,8 @@ struct layout {
 	struct block *blocks; /* keys, then text */
 	size_t block_count;
 	size_t key_block_count;
+	/* CODER_NONE for a stream that has the image's own codec. */
+	enum format_coder coders[STREAM_COUNT];
 	struct buf dicts[STREAM_COUNT];
 	struct buf codes[STREAM_COUNT];
 };

@@ -2,36 +2,77 @@
 /*
  * Descriptions. Each is stored once, in order of first use, in text blocks.
  *
- * Two markers make more of them equal. TEXT_NAME stands for the record's own
- * name in upper case, and TEXT_SHORT, at the start of a long description, for
- * the short one.
+ * Markers make more of them equal: see enum format_marker.
  */
 #include "image.h"
 
 /* The least lengths that are worth replacing by a marker. */
 #define TEXTS_NAME_MIN 4
+#define TEXTS_PART_MIN 6
 #define TEXTS_SHORT_MIN 8
+
+/* What a marker stands for in the current row. */
+struct texts_part {
+	unsigned int marker;
+	size_t length;
+	char text[PMUTAB_NAME_MAX + 1];
+};
 
 struct texts_state {
 	struct layout *layout;
 	struct buf stored; /* the current text: its tag, then with markers */
-	char upper_name[PMUTAB_NAME_MAX + 1]; /* the current row's name */
-	size_t name_size;
+	struct texts_part parts[TEXT_NAME + 1 - TEXT_MARKER_MIN];
+	size_t part_count;
 	uint32_t bucket; /* of the block being filled */
 	size_t filled; /* its size so far */
 };
 
+/* List the markers that are worth using for @name, the whole name first. */
+static void texts_list_parts(struct texts_state *state, const char *name)
+{
+	unsigned int last = state->layout->format > 1 ? TEXT_MARKER_MIN
+						      : TEXT_NAME;
+
+	state->part_count = 0;
+	for (unsigned int marker = TEXT_NAME; marker >= last; marker--) {
+		struct texts_part *part = &state->parts[state->part_count];
+		struct sink sink = { part->text, PMUTAB_NAME_MAX, 0 };
+
+		if (marker == TEXT_SHORT)
+			continue;
+		pmutab__name_part(&sink, name, strlen(name), marker);
+		part->marker = marker;
+		part->length = sink.length;
+		part->text[sink.length] = '\0';
+		if (sink.length >=
+		    (marker == TEXT_NAME ? TEXTS_NAME_MIN : TEXTS_PART_MIN))
+			state->part_count++;
+	}
+}
+
+/* Replace leftmost first, and of the parts that start there, the longest. */
 static void texts_mark_names(struct texts_state *state, const char *text)
 {
-	for (size_t i = 0;
-	     i < TEXT_NAMES_MAX && state->name_size >= TEXTS_NAME_MIN; i++) {
-		const char *name = strstr(text, state->upper_name);
+	for (size_t count = 0; count < TEXT_NAMES_MAX; count++) {
+		const struct texts_part *best = NULL;
+		const char *first = NULL;
 
-		if (!name)
+		for (size_t i = 0; i < state->part_count; i++) {
+			const struct texts_part *part = &state->parts[i];
+			const char *at = strstr(text, part->text);
+
+			if (at &&
+			    (!best || at < first ||
+			     (at == first && part->length > best->length))) {
+				best = part;
+				first = at;
+			}
+		}
+		if (!best)
 			break;
-		buf_add(&state->stored, text, (size_t)(name - text));
-		buf_add_byte(&state->stored, TEXT_NAME);
-		text = name + state->name_size;
+		buf_add(&state->stored, text, (size_t)(first - text));
+		buf_add_byte(&state->stored, best->marker);
+		text = first + best->length;
 	}
 	buf_add_text(&state->stored, text);
 }
@@ -87,10 +128,7 @@ void texts_intern(struct layout *layout)
 	layout_for_each_row(row, layout) {
 		const char *desc = layout_field(layout, row, PMUTAB_FIELD_DESC);
 
-		state.name_size = strlen(row->name);
-		for (size_t i = 0; i <= state.name_size; i++)
-			state.upper_name[i] =
-				(char)ascii_upper((uint8_t)row->name[i]);
+		texts_list_parts(&state, row->name);
 		row->texts[0] = texts_add(&state, desc, NULL);
 		row->texts[1] = texts_add(&state,
 					  layout_field(layout, row,

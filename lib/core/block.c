@@ -47,13 +47,13 @@ int pmutab__decode(const struct pmutab *pt, const struct packed_block *block,
 	job.codes = codes->cells;
 	job.codes_size = codes->count;
 
-	switch (pt->image[HEADER_CODEC]) {
+	switch (core_coder(pt, block->stream)) {
 #if PMUTAB_WITH_LZ4
-	case PMUTAB_CODEC_LZ4:
+	case CODER_LZ4:
 		return pmutab__lz4_decode(&job);
 #endif
 #if PMUTAB_WITH_DENSE
-	case PMUTAB_CODEC_DENSE:
+	case CODER_DENSE:
 		return pmutab__dense_decode(&job);
 #endif
 	default:

@@ -136,8 +136,9 @@ const char *pmutab__attr_text(const struct pmutab *pt, uint32_t attr,
 int pmutab__attr_read(const struct pmutab_record *rec, enum pmutab_field field,
 		      struct sink *sink);
 
-/* field.c */
-int pmutab__name_read(const struct pmutab_record *rec, struct sink *sink);
+/* name.c: append the name as it is if @marker is 0, and else what that stands for. */
+int pmutab__name_read(const struct pmutab_record *rec, unsigned int marker,
+		      struct sink *sink);
 
 /* text.c */
 int pmutab__text_read(const struct pmutab_record *rec, enum pmutab_field field,
@@ -244,6 +245,15 @@ static inline uint32_t core_rows(const struct pmutab *pt,
 				 enum format_section section, uint32_t cells)
 {
 	return pt->section[section].count / cells;
+}
+
+static inline enum format_coder core_coder(const struct pmutab *pt,
+					   enum format_stream stream)
+{
+	unsigned int own =
+		pt->image[HEADER_FLAGS] >> HEADER_CODER_SHIFT(stream) & 3;
+
+	return own ? CODER_DENSE + own : pt->image[HEADER_CODEC];
 }
 
 /* The largest compressed key block or text block, once decoded. */

@@ -2,32 +2,6 @@
 /* Reading a field of a record, from wherever the image keeps it. */
 #include "core.h"
 
-/* Undo the front coding in the sink: each row overwrites the end of the last. */
-int pmutab__name_read(const struct pmutab_record *rec, struct sink *sink)
-{
-	const char *fence = core_string(rec->pt, SECTION_FENCES, rec->block);
-	size_t start = sink->length;
-	struct name_row name;
-	struct cursor names;
-	int err = pmutab__record_column(rec, COLUMN_NAMES, &names);
-
-	if (err)
-		return err;
-	if (!fence)
-		return PMUTAB_ECORRUPT;
-	pmutab__put_text(sink, fence);
-	for (uint32_t row = 0; row <= rec->row; row++) {
-		if (!cursor_take_name(&names, &name) ||
-		    name.kept > sink->length - start ||
-		    name.kept + name.length > PMUTAB_NAME_MAX)
-			return PMUTAB_ECORRUPT;
-		sink->length = start + name.kept;
-		if (name.length)
-			pmutab__put(sink, name.rest, name.length);
-	}
-	return 0;
-}
-
 /* Narrow @text to the record's string in a column, without its NUL. */
 static int field_in_column(const struct pmutab_record *rec,
 			   enum pmutab_field field, struct cursor *text)
@@ -68,7 +42,7 @@ static int field_put(const struct pmutab_record *rec, enum pmutab_field field,
 	    field_from_memo(rec->memo, field, sink))
 		return 0;
 	if (field == PMUTAB_FIELD_NAME)
-		return pmutab__name_read(rec, sink);
+		return pmutab__name_read(rec, 0, sink);
 	if (format_is_text(field))
 		return pmutab__text_read(rec, field, sink);
 	if (!format_has_column(field))

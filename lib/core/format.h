@@ -34,6 +34,8 @@ enum format_header {
 };
 
 #define HEADER_FLAG_NO_TEXT 1
+/* Two bits of the flags for each stream: its coder less CODER_DENSE, or 0. */
+#define HEADER_CODER_SHIFT(stream) (2 + 2 * (stream))
 
 /* Blocks of one stream share a dictionary and entropy codes. */
 enum format_stream {
@@ -41,6 +43,18 @@ enum format_stream {
 	STREAM_METRICS,
 	STREAM_TEXT,
 	STREAM_COUNT
+};
+
+/*
+ * How the blocks of one stream are coded. The first three are the image's own
+ * enum pmutab_codec, which is all that format 1 has.
+ */
+enum format_coder {
+	CODER_NONE = PMUTAB_CODEC_NONE,
+	CODER_LZ4 = PMUTAB_CODEC_LZ4,
+	CODER_DENSE = PMUTAB_CODEC_DENSE,
+	CODER_PHRASE, /* with its model in the stream's SECTION_CODES */
+	CODER_BITPACK, /* with the ends of names in the stream's SECTION_DICT */
 };
 
 /* A section is an array of cells, each of one to four bytes. */
@@ -146,10 +160,22 @@ enum format_ref {
 	REF_STEP
 };
 
-/* In a text; UTF-8 has neither byte. */
-#define TEXT_SHORT 0xfe /* first in a long description: the short one */
-#define TEXT_NAME 0xff /* the record's name in capitals */
-#define TEXT_NAMES_MAX 8
+/*
+ * Markers in a text, which are bytes that UTF-8 never has. All but TEXT_SHORT
+ * stand for a part of the record's name, in capitals: here of "a.b.c.d".
+ * Format 1 has only the last two.
+ */
+enum format_marker {
+	TEXT_SECOND_PART = 0xfa, /* B */
+	TEXT_FIRST_PART, /* A */
+	TEXT_FROM_THIRD_PART, /* C.D */
+	TEXT_FROM_SECOND_PART, /* B.C.D */
+	TEXT_SHORT, /* first in a long description: the short one */
+	TEXT_NAME, /* A.B.C.D */
+};
+
+#define TEXT_MARKER_MIN TEXT_SECOND_PART
+#define TEXT_NAMES_MAX 8 /* markers of the name in one text */
 
 static inline uint32_t format_le32(const uint8_t *at)
 {
@@ -188,6 +214,10 @@ static inline uint32_t format_hot_hash(const char *name)
 		       0x01000193;
 	return hash >> 8;
 }
+
+/* Append what a marker stands for, given the record's @name of @length bytes. */
+void pmutab__name_part(struct sink *sink, const char *name, size_t length,
+		       unsigned int marker);
 
 /* CRC-32 of an image, with HEADER_CHECKSUM left out. */
 uint32_t pmutab__checksum(const uint8_t *image, uint32_t size);

@@ -2,9 +2,9 @@
 /*
  * Descriptions: from a record's reference to the text in its own block.
  *
- * Texts are numbered through the whole image and stored once. Two kinds of
- * marker byte let more records share one: TEXT_NAME stands for the record's
- * name, and TEXT_SHORT, first in a long description, for the short one.
+ * Texts are numbered through the whole image and stored once. Markers, which
+ * stand for the record's name or its short description, let more records share
+ * one: see enum format_marker.
  */
 #include "core.h"
 
@@ -65,16 +65,6 @@ static int text_find(const struct pmutab_record *rec, unsigned int is_long,
 	return block.at < block.end ? *block.at : PMUTAB_ECORRUPT;
 }
 
-static int text_put_name(const struct pmutab_record *rec, struct sink *sink)
-{
-	size_t at = sink->length;
-	int err = pmutab__name_read(rec, sink);
-
-	for (; at < sink->length && at < sink->size; at++)
-		sink->buf[at] = (char)ascii_upper((uint8_t)sink->buf[at]);
-	return err;
-}
-
 /* Reading the name may evict the text block, so each piece fetches it again. */
 static int text_put(const struct pmutab_record *rec, struct text_place *place,
 		    struct sink *sink)
@@ -88,7 +78,8 @@ static int text_put(const struct pmutab_record *rec, struct text_place *place,
 		if (err)
 			return err;
 		start = block.at + place->at;
-		for (at = start; at < block.end && *at && *at != TEXT_NAME;)
+		for (at = start;
+		     at < block.end && *at && *at < TEXT_MARKER_MIN;)
 			at++;
 		if (at == block.end)
 			break;
@@ -96,7 +87,7 @@ static int text_put(const struct pmutab_record *rec, struct text_place *place,
 		if (!*at)
 			return 0;
 		place->at = (uint32_t)(at + 1 - block.at);
-		err = text_put_name(rec, sink);
+		err = pmutab__name_read(rec, *at, sink);
 		if (err)
 			return err;
 	}

@@ -49,7 +49,7 @@ int pmutab_trace_format(const struct pmutab_record *rec,
 	trace_put_cell(&sink, trace_kinds[rec->kind]);
 	trace_put_cell(&sink, table.name);
 	trace_put_cell(&sink, *rec->pmu ? rec->pmu : TRACE_ANY);
-	err = pmutab__name_read(rec, &sink);
+	err = pmutab__name_read(rec, 0, &sink);
 	if (err)
 		return err;
 	pmutab__put(&sink, "\t", 1);

@@ -155,7 +155,7 @@ a_newer_format_is_refused_with_both_versions() {
 	spoil 4 143
 	run "$PMUTAB" --image bad dump
 	expect_status 1
-	grep -q 'version 99.* 1' "$ERR"
+	grep -q 'version 99.* 2' "$ERR"
 }
 
 an_unknown_codec_is_refused() {

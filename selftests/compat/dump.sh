@@ -28,7 +28,7 @@ a_newer_format_is_refused_with_both_versions() {
 	printf '\115' | dd of=newer.img bs=1 seek=4 conv=notrunc 2>/dev/null
 	run "$PMUTAB" --image newer.img dump
 	expect_status 1
-	grep -q '77.*[^0-9]1\b' "$ERR" || fail "$(cat "$ERR")"
+	grep -q '77.*[^0-9]2\b' "$ERR" || fail "$(cat "$ERR")"
 }
 
 ktap_main 'gives_the_stored_dump none' 'gives_the_stored_dump lz4' \

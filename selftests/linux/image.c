@@ -81,7 +81,7 @@ TEST(a_refusal_names_the_file_and_the_cause)
 		       pmutab_strerror(PMUTAB_ECORRUPT));
 	save(toy_size, HEADER_VERSION, 7);
 	expect_refused("image", PMUTAB_EVERSION,
-		       "version 7, and this pmutab reads up to version 1");
+		       "version 7, and this pmutab reads up to version 2");
 	save(toy_size, HEADER_CODEC, 9);
 	expect_refused("image", PMUTAB_ECODEC, "codec 'unknown' (number 9)");
 }
