@@ -12,6 +12,10 @@ static const struct cpu {
 	{ "arm", "0x410fc075", "arm/cortex-a7" },
 	{ "arm", "0x00000000413fc090", "arm/cortex-a9" },
 	{ "arm", "0x412fc0f2", "arm/cortex-a15" },
+	{ "arm", "0x412fc231", "arm/cortex-m3" },
+	{ "arm", "0x410fc241", "arm/cortex-m4" },
+	{ "arm", "0x411fc272", "arm/cortex-m7" },
+	{ "arm", "0x410fd213", "arm/cortex-m33" },
 	{ "arm", "0x410fd220", "arm/cortex-m55" },
 	{ "arm", "0x411fd221", "arm/cortex-m55" },
 	{ "arm", "0x410FD232", "arm/cortex-m85" },
@@ -21,8 +25,8 @@ static const struct cpu {
 	{ "arm", "0x00000000511f06f0", "arm/armv7" }, /* Krait */
 	{ "arm", "0x00000000512f0011", NULL }, /* Oryon */
 	{ "arm", "0x00000000410fd034", NULL },
-	{ "arm", "0x410fc241", NULL },
-	{ "arm", "0x410fd213", NULL },
+	{ "arm", "0x410cc601", NULL }, /* Cortex-M0+ */
+	{ "arm", "0x411cd200", NULL }, /* Cortex-M23 */
 	{ "arm", "0x410fb767", NULL },
 	{ "arm64", "0x00000000410fd034", "arm64/arm/cortex-a53" },
 	{ "arm64", "0x00000000420f1000", "arm64/arm/cortex-a53" },
@@ -110,8 +114,8 @@ TEST(a_fallback_takes_no_id_of_another_architecture)
 	check_match(&pt, NULL, "0x00ffffff", NULL); /* POWER's "compat" */
 	check_match(&pt, NULL, "0x630fd240", NULL); /* Cortex-M52 */
 	check_match(&pt, NULL, "0x511f06f0", "arm/armv7"); /* Krait */
-	check_match(&pt, NULL, "0x410fc241", NULL); /* Cortex-M4 */
-	check_match(&pt, NULL, "0x410fd213", NULL); /* Cortex-M33 */
+	check_match(&pt, NULL, "0x410cc601", NULL); /* Cortex-M0+ */
+	check_match(&pt, NULL, "0x410fd213", "arm/cortex-m33");
 	check_match(&pt, NULL, "0x413fc082", "arm/armv7"); /* Cortex-A8 */
 	check_match(&pt, NULL, "0x410fd034", "arm64/arm/cortex-a53");
 	check_match(&pt, NULL, "0x00000000410fd091", "arm64/pmuv3"); /* A73 */

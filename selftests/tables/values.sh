@@ -38,6 +38,16 @@ cortex_m55_uses_retired_branches() {
 	expect_metric helium_stall_share 0.25
 }
 
+the_dwt_gives_instructions_by_subtraction() {
+	for core in m3 m4 m7 m33; do
+		given "arm/cortex-$core" dwt_cyccnt=128 dwt_cpicnt=2 \
+			dwt_exccnt=4 dwt_sleepcnt=16 dwt_lsucnt=32 dwt_foldcnt=6
+		expect_metric ipc 0.625
+	done
+	expect_metric memory_stall_share 0.25
+	expect_metric sleep_share 0.125
+}
+
 cortex_a9_uses_renamed_instructions() {
 	given arm/cortex-a9 cpu_cycles=800 inst_out_of_rename_stage=1000 \
 		issue_stage_no_inst=300 issue_stage_empty=100 itlb_alloc=2 \
@@ -79,6 +89,7 @@ smi_cycles_are_0_without_an_smi() {
 
 ktap_main common_takes_either_clock \
 	cortex_m55_uses_retired_branches \
+	the_dwt_gives_instructions_by_subtraction \
 	cortex_a9_uses_renamed_instructions \
 	cortex_a53_adds_up_its_back_end \
 	zen_shares_are_of_the_dispatch_width \
