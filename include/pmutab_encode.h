@@ -133,7 +133,7 @@ struct pmutab_pmu {
 /**
  * struct pmutab_format - where the value of a term goes
  * @name: the term, such as "umask"
- * @word: 0 for config, up to 4 for config4, which is past PMUTAB_CONFIG_WORDS
+ * @word: 0 for config, up to 3 for config3: an index below PMUTAB_CONFIG_WORDS
  * @bits: those of the word that the value fills, from the lowest up
  */
 struct pmutab_format {
@@ -343,6 +343,8 @@ bool pmutab_pmu_matches(const struct pmutab_pmu *pmu, const char *name);
  * @format: filled in; its name lives as long as @machine
  * @diag: filled in on failure
  *
+ * Terms that go to config4 are not listed, though events may use them.
+ *
  * Return: 0, or PMUTAB_ENOENT past the last term.
  */
 int pmutab_pmu_format(const struct pmutab_machine *machine,
@@ -366,7 +368,7 @@ int pmutab_pmu_event(const struct pmutab_machine *machine,
 
 /**
  * pmutab_format_parse() - read a format as sysfs writes it
- * @text: such as "config:0-7,32-35"
+ * @text: such as "config:0-7,32-35"; a format of config4 is refused
  * @format: gets the word and the bits; its name is left alone
  * @diag: filled in on failure
  *

@@ -101,7 +101,7 @@ static bool formats_read_bits(const struct csv *csv, struct buf *value)
 	for (i = FORMATS_VALUE; i < csv->cell_count; i++)
 		buf_printf(value, i > FORMATS_VALUE ? ",%s" : "%s",
 			   csv->cells[i].text);
-	if (!pmutab_format_parse(buf_text(value), &format, &diag)) {
+	if (!pmutab__format_read(buf_text(value), &format, &diag)) {
 		buf_cut(value, 0);
 		formats_print(&format, value);
 		return true;

@@ -118,6 +118,9 @@ int pmutab__diag_blame(struct pmutab_diag *diag, int err, const char *text,
 #define PMU_NAME_RECORD ".name"
 #define PMU_TYPE_RECORD ".type"
 
+/* As pmutab_format_parse(), but config4 is allowed too. */
+int pmutab__format_read(const char *text, struct pmutab_format *format,
+			struct pmutab_diag *diag);
 /* Deposit @value in the set bits of @bits. Returns whether it fits. */
 bool pmutab__format_pack(uint64_t bits, uint64_t value, uint64_t *word);
 /* Extract it again. From a word of all ones this gives the largest value. */

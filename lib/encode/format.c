@@ -75,7 +75,8 @@ static const char *format_read_range(const char **text, uint64_t *bits)
 		     : "a range must go from its low bit to its high one";
 }
 
-static const char *format_read(const char **text, struct pmutab_format *format)
+static const char *format_read(const char **text, uint32_t words,
+			       struct pmutab_format *format)
 {
 	struct text_slice name = text_word(*text = text_skip_space(*text));
 	uint32_t word = 0;
@@ -83,8 +84,10 @@ static const char *format_read(const char **text, struct pmutab_format *format)
 	uint64_t bits = 0;
 
 	while (!text_is(name, pmutab__config_name(word)))
-		if (++word == CONFIG_WORDS)
-			return "expected config, or config1 to config4";
+		if (++word == words)
+			return words == CONFIG_WORDS
+				       ? "expected config, or config1 to config4"
+				       : "expected config, or config1 to config3";
 	*text = text_skip_space(name.at + name.length);
 	if (**text != ':')
 		return "expected ':' and a list of bits";
@@ -102,16 +105,28 @@ static const char *format_read(const char **text, struct pmutab_format *format)
 	return NULL;
 }
 
-int pmutab_format_parse(const char *text, struct pmutab_format *format,
-			struct pmutab_diag *diag)
+static int format_parse(const char *text, uint32_t words,
+			struct pmutab_format *format, struct pmutab_diag *diag)
 {
 	const char *at = text, *cause;
 
 	if (!text || !format)
 		return pmutab__diag_plain(diag, PMUTAB_EINVAL);
-	cause = format_read(&at, format);
+	cause = format_read(&at, words, format);
 	if (!cause)
 		return 0;
 	DIAG_FAIL(diag, PMUTAB_ESYNTAX, "%s", cause);
 	return pmutab__diag_blame(diag, PMUTAB_ESYNTAX, text, at);
+}
+
+int pmutab__format_read(const char *text, struct pmutab_format *format,
+			struct pmutab_diag *diag)
+{
+	return format_parse(text, CONFIG_WORDS, format, diag);
+}
+
+int pmutab_format_parse(const char *text, struct pmutab_format *format,
+			struct pmutab_diag *diag)
+{
+	return format_parse(text, PMUTAB_CONFIG_WORDS, format, diag);
 }

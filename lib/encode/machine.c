@@ -86,7 +86,7 @@ static int machine_add_format(struct machine_builder *b,
 	if (format.name[0] == '.')
 		return 0;
 
-	if (pmutab_format_parse(text, &format, NULL))
+	if (pmutab__format_read(text, &format, NULL))
 		return PMUTAB_ECORRUPT;
 	kept = machine_alloc(b, sizeof(*kept), 0, 0);
 	if (!kept)

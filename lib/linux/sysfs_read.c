@@ -274,7 +274,7 @@ static int sysfs_make_format(struct pmu_item *item, struct sysfs_files *files,
 	struct pmutab_format format = { .name = item->name.at }, *kept;
 	struct pmutab_diag fault;
 
-	if (pmutab_format_parse(files->text[0], &format, &fault))
+	if (pmutab__format_read(files->text[0], &format, &fault))
 		return sysfs_malformed(files, "", files->text[0],
 				       fault.where.at, fault.message, diag);
 	kept = malloc(sizeof(*kept));

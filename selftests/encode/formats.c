@@ -35,6 +35,7 @@ TEST(a_malformed_format_gives_the_place_and_the_cause)
 		const char *cause;
 	} cases[] = {
 		{ "", 0, "expected config" },
+		{ "config4:0", 0, "config1 to config3" },
 		{ "config5:0", 0, "expected config" },
 		{ "config", 6, "expected ':'" },
 		{ "config:", 7, "number of a bit" },

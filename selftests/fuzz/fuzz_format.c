@@ -9,7 +9,7 @@ static void check_format(const char *text)
 	struct pmutab_diag diag;
 	uint64_t largest, word;
 
-	if (pmutab_format_parse(text, &format, &diag)) {
+	if (pmutab__format_read(text, &format, &diag)) {
 		if (diag.where.at + diag.where.length > strlen(text))
 			abort();
 		return;
@@ -47,7 +47,7 @@ static void check_csv(const uint8_t *data, size_t size)
 			model_text(&model, field[PMUTAB_FIELD_ENCODING]);
 
 		if (*model_text(&model, field[PMUTAB_FIELD_NAME]) != '.' &&
-		    pmutab_format_parse(bits, &format, NULL))
+		    pmutab__format_read(bits, &format, NULL))
 			abort();
 	}
 	model_free(&model);

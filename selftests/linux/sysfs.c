@@ -210,6 +210,28 @@ TEST(a_format_may_lie_in_config4)
 	EXPECT_EQ(0x100, found.stray4);
 }
 
+TEST(a_listed_format_has_a_word_of_the_array)
+{
+	const struct pmutab_pmu *pmu;
+	struct pmutab_format format;
+	unsigned int i, words = 0;
+	int err;
+
+	standin_start();
+	standin_pmu("cpu", "type=4", "format/a=config4:0", "format/b=config3:0",
+		    "format/c=config4:1", "format/d=config:0",
+		    "format/e=config4:2");
+	ASSERT_TRUE(standin_open("x86/solo"));
+	ASSERT_EQ(0, pmutab_pmu_at(&standin_machine, 0, &pmu, NULL));
+	for (i = 0; !(err = pmutab_pmu_format(&standin_machine, pmu, i, &format,
+					      NULL));
+	     i++)
+		words |= 1u << format.word;
+	EXPECT_EQ(PMUTAB_ENOENT, err);
+	EXPECT_EQ(2, i);
+	EXPECT_EQ(1 << 3 | 1 << 0, words);
+}
+
 TEST(the_term_cpu_takes_the_cpus_of_a_pmu)
 {
 	standin_start();
@@ -315,7 +337,8 @@ TEST_MAIN(a_name_gives_each_box_in_the_order_of_their_numbers,
 	  the_uncore_prefix_is_ignored_on_both_sides,
 	  a_pmu_is_found_by_its_alias_or_a_class_of_a_glob,
 	  a_generic_name_that_the_kernel_has_takes_terms,
-	  a_format_may_lie_in_config4, the_term_cpu_takes_the_cpus_of_a_pmu,
+	  a_format_may_lie_in_config4, a_listed_format_has_a_word_of_the_array,
+	  the_term_cpu_takes_the_cpus_of_a_pmu,
 	  sysfs_wins_and_the_table_stands_in_for_a_missing_core,
 	  a_file_is_read_once_and_only_when_it_is_needed,
 	  a_malformed_file_is_named_with_the_place_and_the_cause,
