@@ -3,8 +3,6 @@
 #include "gen.h"
 
 #define CFILE_BYTES_PER_LINE 20
-#define CFILE_BANNER \
-	"/* Made by pmutab-gen. Edit its input, not this file. */\n"
 
 static const struct {
 	const char *suffix;

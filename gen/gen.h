@@ -58,6 +58,7 @@ struct gen_options {
 	const char **outputs;
 	size_t output_count;
 	const char *header; /* or NULL */
+	const char *defines; /* or NULL */
 	const char *symbol;
 	bool strict;
 	bool help;
@@ -71,12 +72,21 @@ void options_print_help(FILE *stream);
 
 /* ---- cfile.c: an image as C source ---- */
 
+#define CFILE_BANNER \
+	"/* Made by pmutab-gen. Edit its input, not this file. */\n"
+
 /* Define @symbol_image[] and @symbol_size. */
 void cfile_write_array(struct buf *out, const char *symbol,
 		       const struct buf *image);
 /* Declare them, and define the sizes of the buffers that the image needs. */
 void cfile_write_header(struct buf *out, const char *symbol,
 			const struct buf *image);
+
+/* ---- defines.c: events as C macros ---- */
+
+/* Write the header for the one CPU of @model, or report why there is none. */
+void defines_write(struct buf *out, const char *symbol,
+		   const struct model *model, bool no_text);
 
 /* ---- output.c: replacing files atomically ---- */
 

@@ -33,10 +33,10 @@ static bool gen_build(const struct model *model,
 }
 
 static bool gen_write(const struct gen_options *options,
-		      const struct buf *image)
+		      const struct buf *image, const struct buf *defines)
 {
 	size_t count = options->output_count;
-	struct output *outputs = xcalloc(count + 1, sizeof(*outputs));
+	struct output *outputs = xcalloc(count + 2, sizeof(*outputs));
 	struct buf array = { 0 }, header = { 0 };
 	bool good;
 
@@ -54,6 +54,10 @@ static bool gen_write(const struct gen_options *options,
 		outputs[count].path = options->header;
 		outputs[count++].content = &header;
 	}
+	if (options->defines) {
+		outputs[count].path = options->defines;
+		outputs[count++].content = defines;
+	}
 	good = output_write(outputs, count);
 
 	buf_free(&array);
@@ -64,19 +68,26 @@ static bool gen_write(const struct gen_options *options,
 
 static bool gen_run(struct gen_options *options)
 {
-	struct buf image = { 0 };
+	struct buf image = { 0 }, defines = { 0 };
 	struct model model;
 	bool good;
 
 	diag_start(stderr, options->strict);
 	model_init(&model);
 	load_model(&model, &options->load, &options->build.no_text);
-	good = gen_build(&model, options, &image) &&
-	       readback_check(&model, &image, options->build.no_text) &&
-	       gen_write(options, &image);
+	if (options->defines && !diag_error_count())
+		defines_write(&defines, options->symbol, &model,
+			      options->build.no_text);
+	if (options->output_count)
+		good = gen_build(&model, options, &image) &&
+		       readback_check(&model, &image, options->build.no_text);
+	else
+		good = !diag_error_count();
+	good = good && gen_write(options, &image, &defines);
 	diag_finish();
 
 	buf_free(&image);
+	buf_free(&defines);
 	model_free(&model);
 	return good;
 }

@@ -10,9 +10,12 @@
 enum options_id {
 	OPTIONS_OUTPUT,
 	OPTIONS_HEADER,
+	OPTIONS_DEFINES,
 	OPTIONS_SYMBOL,
 	OPTIONS_ARCH,
 	OPTIONS_MODEL,
+	OPTIONS_NO_COMMON,
+	OPTIONS_NO_METRICS,
 	OPTIONS_BASE,
 	OPTIONS_STRICT,
 	OPTIONS_COMPRESS,
@@ -32,12 +35,18 @@ static const struct option_spec options_specs[] = {
 		"a C array if OUT ends in .c, else a raw image; repeatable" },
 	[OPTIONS_HEADER] = { "header", 0, "FILE",
 		"also write the declarations and the buffer sizes" },
+	[OPTIONS_DEFINES] = { "defines", 0, "FILE",
+		"write one model's events as macros; needs no -o" },
 	[OPTIONS_SYMBOL] = { "symbol", 0, "NAME",
 		"define NAME_image[] and NAME_size (pmutab_builtin)" },
 	[OPTIONS_ARCH] = { "arch", 0, "A,...",
 		"architectures to keep, or all or none (all)" },
 	[OPTIONS_MODEL] = { "model", 0, "M,...",
 		"models to keep, such as skylake or arm/cortex-a53 (all)" },
+	[OPTIONS_NO_COMMON] = { "no-common", 0, NULL,
+		"leave the common and test tables out" },
+	[OPTIONS_NO_METRICS] = { "no-metrics", 0, NULL,
+		"leave the metrics and their groups out" },
 	[OPTIONS_BASE] = { "base", 0, "DIR",
 		"add the tables that the other inputs lack" },
 	[OPTIONS_STRICT] = { "strict", 0, NULL,
@@ -154,6 +163,9 @@ static void options_set(struct gen_options *options, enum options_id id,
 	case OPTIONS_HEADER:
 		options->header = value;
 		break;
+	case OPTIONS_DEFINES:
+		options->defines = value;
+		break;
 	case OPTIONS_SYMBOL:
 		options_set_symbol(options, value);
 		break;
@@ -164,6 +176,12 @@ static void options_set(struct gen_options *options, enum options_id id,
 				   value))
 			diag_error(NULL, "--%s: an empty name in \"%s\"",
 				   options_specs[id].name, value);
+		break;
+	case OPTIONS_NO_COMMON:
+		selection->no_common = true;
+		break;
+	case OPTIONS_NO_METRICS:
+		options->load.no_metrics = true;
 		break;
 	case OPTIONS_BASE:
 		if (options->load.base)
@@ -227,17 +245,26 @@ static void options_take(struct gen_options *options, enum option_token token,
 		*ARRAY_PUSH(load->inputs, load->input_count) = scan->value;
 }
 
+static void options_check_apart(const char *which, const char *a, const char *b)
+{
+	if (a && b && !strcmp(a, b))
+		diag_error(NULL, "%s both name \"%s\"", which, a);
+}
+
 static void options_check(const struct gen_options *options)
 {
-	if (!options->output_count)
+	if (!options->output_count && (options->header || !options->defines))
 		diag_error(NULL, "no output; name one with -o OUT");
 	if (!options->load.input_count && !options->load.base)
 		diag_error(NULL, "no input; name a folder of tables");
-	for (size_t i = 0; i < options->output_count; i++)
-		if (options->header &&
-		    !strcmp(options->header, options->outputs[i]))
-			diag_error(NULL, "-o and --header both name \"%s\"",
-				   options->header);
+	for (size_t i = 0; i < options->output_count; i++) {
+		options_check_apart("-o and --header", options->outputs[i],
+				    options->header);
+		options_check_apart("-o and --defines", options->outputs[i],
+				    options->defines);
+	}
+	options_check_apart("--header and --defines", options->header,
+			    options->defines);
 }
 
 bool options_parse(struct gen_options *options, int argc, char **argv)

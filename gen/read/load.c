@@ -248,6 +248,7 @@ void load_model(struct model *model, struct load_options *options,
 			options->inputs[i];
 
 	events_start(&loader.reader, model);
+	loader.reader.records.no_metrics = options->no_metrics;
 	load_all(&loader);
 	events_finish(&loader.reader);
 

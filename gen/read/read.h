@@ -153,11 +153,14 @@ struct selection_list {
 struct selection {
 	struct selection_list archs;
 	struct selection_list models;
+	bool no_common;
 };
 
 /* Add names with commas between them. Returns false if one is empty. */
 bool selection_add(struct selection_list *list, const char *names);
 
+/* Whether a table is of "common" or "test", which only @no_common drops. */
+bool selection_is_common(const char *table);
 /* Whether this is selected. Also records its name in @known. */
 bool selection_has_arch(struct selection *selection, const char *arch);
 bool selection_has_table(struct selection *selection, const char *table);
@@ -402,6 +405,7 @@ const char *rules_pattern_fault(int err);
  */
 struct records {
 	struct model *model;
+	bool no_metrics; /* drop metrics and groups */
 	bool full; /* a limit was passed and reported: stop reading */
 	/* private: */
 	struct atoms tables; /* an id is an index in model.tables */
@@ -558,6 +562,7 @@ struct load_options {
 	size_t input_count;
 	const char *base; /* or NULL */
 	struct selection selection;
+	bool no_metrics;
 };
 
 /*

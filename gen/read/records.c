@@ -102,7 +102,9 @@ void records_add(struct records *records, const char *table_name,
 	struct model_table *table;
 	uint32_t id;
 
-	if (!records_admit(records, place))
+	if (!records_admit(records, place) ||
+	    (records->no_metrics &&
+	     (record->kind == PMUTAB_METRIC || record->kind == PMUTAB_GROUP)))
 		return;
 	table = records_need_table(records, table_name, place);
 	if (!table ||

@@ -38,10 +38,12 @@ static bool selection_has(struct selection_list *list, const char *name,
 	return list->all || atom_find(&list->wanted, name, size) != ATOM_NONE;
 }
 
-static bool selection_always_stays(const char *arch, size_t size)
+bool selection_is_common(const char *table)
 {
-	return selection_is(arch, size, "common") ||
-	       selection_is(arch, size, "test");
+	size_t size = strcspn(table, "/");
+
+	return selection_is(table, size, "common") ||
+	       selection_is(table, size, "test");
 }
 
 bool selection_has_arch(struct selection *selection, const char *arch)
@@ -49,16 +51,17 @@ bool selection_has_arch(struct selection *selection, const char *arch)
 	size_t size = strcspn(arch, "/");
 
 	return selection_has(&selection->archs, arch, size) ||
-	       selection_always_stays(arch, size);
+	       selection_is_common(arch);
 }
 
 bool selection_has_table(struct selection *selection, const char *table)
 {
 	size_t arch_size = strcspn(table, "/");
 	const char *model = table + arch_size + 1, *end = model - 1;
-	bool selected = selection_always_stays(table, arch_size);
+	bool selected = selection_is_common(table);
 
-	if (!selection_has_arch(selection, table))
+	if (!selection_has_arch(selection, table) ||
+	    (selected && selection->no_common))
 		return false;
 	/* Try each ancestor folder of the table, with and without "ARCH/". */
 	while (*end) {
