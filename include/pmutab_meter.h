@@ -1,0 +1,218 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The meter: measure events and metrics, named as a user types them, in five
+ * calls. It groups the events, scales and sums their counts, and computes the
+ * metrics. One thread at a time may use a meter.
+ *
+ *	pmutab_meter_open()	on Linux; firmware has an open of its own
+ *	pmutab_meter_start()
+ *	pmutab_meter_stop()
+ *	pmutab_meter_read()	then look at the meter's results
+ *	pmutab_meter_close()
+ */
+#ifndef PMUTAB_METER_H
+#define PMUTAB_METER_H
+
+#include "pmutab_count.h"
+#include "pmutab_metric.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum pmutab_request_flag {
+	/* Each read gives what has been counted since the last one. */
+	PMUTAB_REQUEST_INTERVALS = 1,
+};
+
+/* Whether a result has a value. A later release may add causes. */
+enum pmutab_status {
+	PMUTAB_STATUS_COUNTED = 0,
+	/* It can be counted, but has had no time on a counter. */
+	PMUTAB_STATUS_NOT_COUNTED = 1,
+	/* This machine cannot count it, or not in that group. */
+	PMUTAB_STATUS_NOT_SUPPORTED = 2,
+	/* For want of privilege, or of a resource such as descriptors. */
+	PMUTAB_STATUS_REFUSED = 3,
+	/* A counter wrapped around, and how often is not known. */
+	PMUTAB_STATUS_OVERFLOWED = 4,
+	/* A formula asks for a fact that is not known, such as a #literal. */
+	PMUTAB_STATUS_NO_FACT = 5,
+	/* Metrics refer to each other in a cycle. */
+	PMUTAB_STATUS_CYCLE = 6,
+};
+
+enum pmutab_result_flag {
+	/* The kernel allowed no more than user space, as with ":u". */
+	PMUTAB_RESULT_USER_ONLY = 1,
+	/* A formula asks for the event's source_count(), or its aggr_nr(). */
+	PMUTAB_RESULT_SOURCE_COUNT = 2,
+	PMUTAB_RESULT_AGGR_NR = 4,
+};
+
+/**
+ * struct pmutab_literal - the value of a #literal of the metric language
+ * @name: in any case, with or without the '#'
+ * @value: its value
+ */
+struct pmutab_literal {
+	const char *name;
+	double value;
+};
+
+/**
+ * struct pmutab_request - what to measure; zero what is not set
+ * @events: as for "perf stat -e", such as "{cycles,instructions}:u,faults"
+ * @metrics: as for "perf stat -M": metrics, groups of them or "all", with commas
+ *           between, each perhaps with modifiers: "IPC:u,TopdownL1"
+ * @literals: in place of the machine's own; the last has a NULL name
+ * @cpuid: for strcmp_cpuid_str(), in place of the machine's own
+ * @flags: bits of enum pmutab_request_flag
+ * @parameter: what '?' stands for in formulas, such as the chip
+ * @machine: Linux: from pmutab_machine_open(), and open until the meter is
+ *           closed; or NULL for the host with the built-in image
+ * @target: Linux: what to count; by default the calling thread
+ *
+ * Nothing but @machine is needed after the open.
+ */
+struct pmutab_request {
+	const char *events;
+	const char *metrics;
+	const struct pmutab_literal *literals;
+	const char *cpuid;
+	uint32_t flags;
+	uint32_t parameter;
+	const struct pmutab_machine *machine;
+	struct pmutab_target target;
+	/* private: */
+	void *reserved[8];
+};
+
+/**
+ * struct pmutab_result - an event or a metric, as of the last read
+ * @next: the next of its list, or NULL
+ * @name: an event as it was typed, or its "name" term; a metric as its table
+ *        spells it, with the modifiers that were typed
+ * @pmu: the PMU that a part or a metric is of, or the kind of core that a
+ *       metric confines its input to; otherwise NULL
+ * @unit: of @value, or ""
+ * @why: NULL when it was counted; otherwise the cause, as one line of text
+ * @lacks: the input that keeps a metric from having a value, or NULL
+ * @status: an enum pmutab_status. A metric takes that of the event it lacks.
+ * @flags: bits of enum pmutab_result_flag
+ * @value: in @unit; NaN unless it was counted
+ * @count: of an event: @raw, scaled up for the time that it had no counter
+ * @raw: of an event: what its counters gave
+ * @enabled: of an event: for how many nanoseconds it was on, summed over its
+ *           counters. Without a clock, as in firmware, the unit is one run.
+ * @running: for how much of that it had a counter
+ * @counters: of an event: how many are summed, one for each PMU, CPU and thread
+ * @threshold: of a metric: an enum pmutab_threshold
+ * @record: of a metric: for its other fields
+ * @parts: Linux: the event on each PMU, such as each box or kind of core
+ * @encoding: Linux: of a part, or of an event's first part; or NULL
+ *
+ * Only the library makes these, and a later release may add members. They and
+ * their strings live until the meter is closed.
+ */
+struct pmutab_result {
+	const struct pmutab_result *next;
+	const char *name;
+	const char *pmu;
+	const char *unit;
+	const char *why;
+	const struct pmutab_input_info *lacks;
+	uint32_t status;
+	uint32_t flags;
+	double value;
+	uint64_t count;
+	uint64_t raw;
+	uint64_t enabled;
+	uint64_t running;
+	uint32_t counters;
+	uint32_t threshold;
+	const struct pmutab_record *record;
+	const struct pmutab_result *parts;
+	const struct pmutab_encoding *encoding;
+};
+
+/**
+ * struct pmutab_meter - an open meter; it may be moved
+ * @events: a result for each event of the request, in its order
+ * @metrics: one for each metric, in the order of the request's names. Where
+ *           kinds of core have formulas of their own, there is one for each.
+ * @inputs: the events that are counted for the metrics. One that several groups
+ *          need is here once for each.
+ * @blamed: after an open that failed, the request's text that the diag's place
+ *          lies in, or NULL
+ * @passes: how often the work must run, each time between a start and a stop,
+ *          until every event has been counted. Linux multiplexes, and needs 1.
+ *
+ * The lists are there from the open on, and tell what cannot be counted.
+ */
+struct pmutab_meter {
+	const struct pmutab_result *events;
+	const struct pmutab_result *metrics;
+	const struct pmutab_result *inputs;
+	const char *blamed;
+	uint32_t passes;
+	/* private: */
+	uint32_t spare;
+	struct pmutab_plan *plan;
+	void *reserved[6];
+};
+
+/* A loop over a list of results. NOLINTBEGIN(bugprone-macro-parentheses) */
+#define pmutab_result_for_each(result, list)                      \
+	for (const struct pmutab_result *result = (list); result; \
+	     result = result->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/**
+ * pmutab_meter_start() - begin to count, or go on
+ * @meter: an open meter; if it is running, nothing is done
+ *
+ * Return: 0, PMUTAB_ESYSTEM or PMUTAB_EINVAL.
+ */
+int pmutab_meter_start(struct pmutab_meter *meter);
+
+/**
+ * pmutab_meter_stop() - stop counting, and keep what was counted
+ * @meter: an open meter; if it is stopped, nothing is done
+ *
+ * Return: 0, PMUTAB_ESYSTEM or PMUTAB_EINVAL.
+ */
+int pmutab_meter_stop(struct pmutab_meter *meter);
+
+/**
+ * pmutab_meter_read() - bring the results up to date
+ * @meter: an open meter, running or stopped
+ *
+ * They cover the time since the open or the last reset. A group is read at once,
+ * so its counts belong together. This allocates nothing.
+ *
+ * Return: 0, PMUTAB_ESYSTEM or PMUTAB_EINVAL.
+ */
+int pmutab_meter_read(struct pmutab_meter *meter);
+
+/**
+ * pmutab_meter_reset() - forget what has been counted
+ * @meter: an open meter, which stays running or stopped
+ *
+ * The results change at the next read.
+ *
+ * Return: 0, PMUTAB_ESYSTEM or PMUTAB_EINVAL.
+ */
+int pmutab_meter_reset(struct pmutab_meter *meter);
+
+/**
+ * pmutab_meter_close() - free a meter, its counters and its results
+ * @meter: open, zeroed, already closed, or left by an open that failed
+ */
+void pmutab_meter_close(struct pmutab_meter *meter);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* PMUTAB_METER_H */
