@@ -169,6 +169,23 @@ struct pmutab_meter {
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /**
+ * pmutab_meter_open() - get ready to measure, on Linux
+ * @meter: filled in; it is stopped
+ * @request: what to measure: events, metrics or both
+ * @diag: filled in on failure, with the place and the nearest name for one that
+ *        is mistyped; or NULL
+ *
+ * What the machine cannot count, or the kernel refuses, is no failure: its result
+ * tells. A program that calls this links the built-in image.
+ *
+ * Return: 0; PMUTAB_ENOENT for an unknown name; PMUTAB_ENOMEM; or an error of
+ * pmutab_machine_open(), pmutab_encode() or pmutab_metric_add().
+ */
+int pmutab_meter_open(struct pmutab_meter *meter,
+		      const struct pmutab_request *request,
+		      struct pmutab_diag *diag);
+
+/**
  * pmutab_meter_start() - begin to count, or go on
  * @meter: an open meter; if it is running, nothing is done
  *
@@ -204,6 +221,20 @@ int pmutab_meter_read(struct pmutab_meter *meter);
  * Return: 0, PMUTAB_ESYSTEM or PMUTAB_EINVAL.
  */
 int pmutab_meter_reset(struct pmutab_meter *meter);
+
+/**
+ * pmutab_meter_descriptors() - get the descriptors of an event, on Linux
+ * @meter: a meter from pmutab_meter_open()
+ * @event: one of its events or inputs, a part of one, or NULL for all
+ * @fds: gets the first @room. They stay the meter's: map or poll them, but do not
+ *       close them. A group's leader may have PERF_FORMAT_GROUP.
+ * @room: may be 0, to count them
+ *
+ * Return: how many there are, which may be more than @room; or PMUTAB_EINVAL.
+ */
+int pmutab_meter_descriptors(const struct pmutab_meter *meter,
+			     const struct pmutab_result *event, int *fds,
+			     size_t room);
 
 /**
  * pmutab_meter_close() - free a meter, its counters and its results
