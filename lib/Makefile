@@ -5,7 +5,7 @@ LIB := $(O)/libpmutab.a
 CLI := $(O)/pmutab
 
 HOSTED := $(if $(call on,$(FREESTANDING)),,1)
-LAYERS := core encode metric $(if $(HOSTED),linux)
+LAYERS := core encode metric meter $(if $(HOSTED),linux)
 LIB_SRCS := lib/builtin.c $(call sources,$(LAYERS))
 CLI_SRCS := $(call sources,cli)
 

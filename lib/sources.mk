@@ -8,6 +8,8 @@ pmutab_core := lib/core/*.c
 pmutab_encode := lib/encode/*.c
 pmutab_metric := lib/metric/*.c
 pmutab_linux := lib/linux/*.c
+# The plan of a meter needs metric.
+pmutab_meter := lib/meter/*.c
 
 # The pmutab command, which links the library besides.
 pmutab_cli := lib/cli/*.c lib/cli/*/*.c lib/host/*.c

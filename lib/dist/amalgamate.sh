@@ -100,14 +100,17 @@ pmutab.h)
 	echo "#endif"
 	;;
 pmutab.c)
-	heading "The pmutab library. Define PMUTAB_WITH_ENCODE, PMUTAB_WITH_METRIC or" \
-		"PMUTAB_WITH_LINUX as 0 to leave that layer out."
+	heading "The pmutab library. Define PMUTAB_WITH_ENCODE, PMUTAB_WITH_METRIC," \
+		"PMUTAB_WITH_METER or PMUTAB_WITH_LINUX as 0 to leave that layer out."
 	cat <<-END
 		#ifndef PMUTAB_WITH_ENCODE
 		#define PMUTAB_WITH_ENCODE 1
 		#endif
 		#ifndef PMUTAB_WITH_METRIC
 		#define PMUTAB_WITH_METRIC 1
+		#endif
+		#ifndef PMUTAB_WITH_METER
+		#define PMUTAB_WITH_METER PMUTAB_WITH_METRIC
 		#endif
 		#ifndef PMUTAB_WITH_LINUX
 		#if defined(__linux__) && __STDC_HOSTED__
@@ -127,6 +130,7 @@ pmutab.c)
 	inline $(printf -- '-%s\n' include/*.h) $(sources core) \
 		'#if PMUTAB_WITH_ENCODE' $(sources encode) '#endif' \
 		'#if PMUTAB_WITH_METRIC' $(sources metric) '#endif' \
+		'#if PMUTAB_WITH_METER' $(sources meter) '#endif' \
 		'#if PMUTAB_WITH_LINUX' $(sources linux) '#endif'
 	;;
 pmutab-gen.c)

@@ -2,8 +2,7 @@
 /* Choose metrics by their name or their group's, and add them to a set. */
 #include "metric.h"
 
-/* Whether @name is one of the items of @list, which have ';' between them. */
-static bool choose_is_listed(const char *list, const char *name)
+bool pmutab__metric_is_listed(const char *list, const char *name)
 {
 	for (;;) {
 		size_t length, i = 0;
@@ -99,7 +98,7 @@ static int choose_is_wanted(struct pmutab_metric_set *set,
 	    (!filter->is_exact && !ascii_fold_compare(text, filter->name)))
 		return 1;
 	ret = choose_field(set, rec, PMUTAB_FIELD_GROUPS, &text);
-	return ret ? ret : choose_is_listed(text, filter->name);
+	return ret ? ret : pmutab__metric_is_listed(text, filter->name);
 }
 
 /* Add what @filter lets through of a table's own metrics to *@count. */

@@ -172,6 +172,9 @@ int pmutab__symbol_add(struct pmutab_metric_set *set,
 void pmutab__set_rewind(struct pmutab_metric_set *set, uint32_t node_count,
 			uint32_t top);
 
+/* choose.c: whether @name is one of the groups of @list, "A;B", in any case. */
+bool pmutab__metric_is_listed(const char *list, const char *name);
+
 /* resolve.c */
 
 /* Where a formula's names are looked up. */

@@ -3,6 +3,7 @@
 #include <pmutab_count.h>
 #include <pmutab_encode.h>
 #include <pmutab_linux.h>
+#include <pmutab_meter.h>
 #include <pmutab_metric.h>
 
 #include "../harness.h"
