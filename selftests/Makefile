@@ -4,7 +4,8 @@
 .PHONY: test selftests reference
 
 # These folders have make targets of their own, and are not suites.
-OWN_TARGETS := $(patsubst %,selftests/%/Makefile,bench cross fuzz lint perf)
+OWN_TARGETS := $(patsubst %,selftests/%/Makefile, \
+	bench cross fuzz guest lint perf)
 ALL_SUITES := $(patsubst selftests/%/Makefile,%,$(sort \
 	$(filter-out $(OWN_TARGETS),$(wildcard selftests/*/Makefile))))
 SUITES ?= $(filter-out $(SKIP_SUITES),$(ALL_SUITES))
