@@ -18,12 +18,12 @@ a_module_finds_encodes_and_counts_an_event() {
 	load_pmutab
 	insmod /pmutab/pmutab_user.ko event=INST_RETIRED
 	at_end "rmmod pmutab_user"
-	grep . $RESULTS/*
-	expect_eq 8 "$(cat $RESULTS/config)"
-	expect_near "$(cat $RESULTS/count)" 2000000
-	[ -n "$(cat $RESULTS/description)" ] || fail "no description"
+	grep . "$RESULTS"/*
+	expect_eq 8 "$(cat "$RESULTS/config")"
+	expect_near "$(cat "$RESULTS/count")" 2000000
+	[ -n "$(cat "$RESULTS/description")" ] || fail "no description"
 	run "$PMUTAB" show inst_retired
-	expect_out_has "$(cat $RESULTS/description)"
+	expect_out_has "$(cat "$RESULTS/description")"
 }
 
 a_module_is_told_the_nearest_name() {

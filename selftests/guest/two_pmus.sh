@@ -19,8 +19,8 @@ raw_of() {
 
 each_kind_of_core_counts_its_share() {
 	measure stat -e inst_retired 10000000 0 1 1 1
-	expect_within "$(raw_of $LITTLE/inst_retired/)" 20000000 21000000
-	expect_within "$(raw_of $BIG/inst_retired/)" 60000000 61000000
+	expect_within "$(raw_of "$LITTLE/inst_retired/")" 20000000 21000000
+	expect_within "$(raw_of "$BIG/inst_retired/")" 60000000 61000000
 }
 
 ktap_main each_kind_of_core_counts_its_share
