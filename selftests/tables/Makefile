@@ -2,6 +2,6 @@
 # The tables of arch-json/, alone and as a base.
 PROGS := entries formulas ids
 SOURCES := walk.c
-SCRIPTS := base.sh tree.sh values.sh
+SCRIPTS := apple.sh base.sh codes.sh tree.sh values.sh
 IMAGES := bundled
 bundled_FROM := ../../arch-json

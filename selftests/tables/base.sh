@@ -21,11 +21,11 @@ table_of() {
 	awk 'NR == 2 { name = $1 } END { print name ? name : "-" }' "$OUT"
 }
 
-only_arm_and_the_fallbacks_are_added() {
+only_what_perf_lacks_is_added() {
 	need_image
 	"$PMUTAB" --image "$PMUTAB_REF_IMAGE" dump >vendors.tsv
 	"$PMUTAB" --image "$image" dump >all.tsv
-	awk -F '\t' '$2 !~ /^(arm\/|arm64\/pmuv3|x86\/intel-architectural)/' \
+	awk -F '\t' '$2 !~ /^arm\/|pmuv3|apple|cortex-(a[57]20|r82)|architectural/' \
 		all.tsv >rest.tsv
 	expect_same vendors.tsv rest.tsv
 	expect_eq "$(table_of arm 0x410fd220)" arm/cortex-m55
@@ -38,6 +38,7 @@ an_id_selects_the_vendors_table_or_else_a_fallback() {
 	while read -r arch id table; do
 		case $table:$arch:$id in
 		-:x86:GenuineIntel*) table=x86/intel-architectural ;;
+		-:arm64:*610f0220) table=arm64/apple/m1-m2 ;;
 		-:arm64:*) table=arm64/pmuv3 ;;
 		esac
 		expect_eq "$id $(table_of "$arch" "$id")" "$id $table"
@@ -46,5 +47,5 @@ an_id_selects_the_vendors_table_or_else_a_fallback() {
 	[ "$count" -gt 0 ] || fail "no ids"
 }
 
-ktap_main only_arm_and_the_fallbacks_are_added \
+ktap_main only_what_perf_lacks_is_added \
 	an_id_selects_the_vendors_table_or_else_a_fallback

@@ -138,10 +138,14 @@ static void check_own_words(const struct pmutab_record *ours,
 		FAIL("\"%s\" is a vendor's description", desc.text);
 }
 
-/* Whether @other is of @table's architecture, or of arm64 for arm. */
+/*
+ * Whether @other is of @table's architecture, or of arm64 for arm. Apple's PMU
+ * shares a name with PMUv3 only by chance.
+ */
 static bool is_kin(const char *table, const char *other)
 {
-	return !strncmp(table, other, strcspn(table, "/"));
+	return !strncmp(table, other, strcspn(table, "/")) &&
+	       !strstr(table, "/apple/");
 }
 
 /*

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Which bundled table a CPU id selects. */
+#include <stdio.h>
 #include <string.h>
 
 #include "walk.h"
@@ -19,8 +20,14 @@ static const struct cpu {
 	{ "arm", "0x410fd220", "arm/cortex-m55" },
 	{ "arm", "0x411fd221", "arm/cortex-m55" },
 	{ "arm", "0x410FD232", "arm/cortex-m85" },
-	{ "arm", "0x413fc082", "arm/armv7" },
-	{ "arm", "0x411fc153", "arm/armv7" }, /* Cortex-R5 */
+	{ "arm", "0x410fc051", "arm/cortex-a5" },
+	{ "arm", "0x413fc082", "arm/cortex-a8" },
+	{ "arm", "0x410fc0d1", "arm/cortex-a17" }, /* Cortex-A12 */
+	{ "arm", "0x411fc0e1", "arm/cortex-a17" },
+	{ "arm", "0x411fd010", "arm/cortex-a32" },
+	{ "arm", "0x411fc153", "arm/cortex-r5" },
+	{ "arm", "0x411fd133", "arm/cortex-r52" },
+	{ "arm", "0x411fc144", "arm/armv7" }, /* Cortex-R4 */
 	{ "arm", "0x00000000420f00f3", "arm/armv7" }, /* Brahma B15 */
 	{ "arm", "0x00000000511f06f0", "arm/armv7" }, /* Krait */
 	{ "arm", "0x00000000512f0011", NULL }, /* Oryon */
@@ -36,9 +43,25 @@ static const struct cpu {
 	{ "arm64", "0x410fd083", "arm64/arm/cortex-a57-a72" },
 	{ "arm64", "0x00000000414fd0b1", "arm64/arm/cortex-a76" },
 	{ "arm64", "0x00000000413fd0c1", "arm64/arm/neoverse-n1" },
-	{ "arm64", "0x00000000610f0220", "arm64/pmuv3" },
-	{ "arm64", "0x410fd4f1", "arm64/pmuv3" },
-	{ "arm64", "410FD4F1", "arm64/pmuv3" },
+	{ "arm64", "0x411fd090", "arm64/arm/cortex-a73" },
+	{ "arm64", "0x413fd0a1", "arm64/arm/cortex-a75" },
+	{ "arm64", "0x411fd0d0", "arm64/arm/cortex-a77" },
+	{ "arm64", "0x411fd411", "arm64/arm/cortex-a78" },
+	{ "arm64", "0x410fd4b0", "arm64/arm/cortex-a78" },
+	{ "arm64", "0x411fd440", "arm64/arm/cortex-x1" },
+	{ "arm64", "0x410fd4c0", "arm64/arm/cortex-x1" },
+	{ "arm64", "0x411fd461", "arm64/arm/cortex-a510" },
+	{ "arm64", "0x410fd801", "arm64/arm/cortex-a520" },
+	{ "arm64", "0x412fd470", "arm64/arm/cortex-a710" },
+	{ "arm64", "0x410fd811", "arm64/arm/cortex-a720" },
+	{ "arm64", "0x411fd151", "arm64/arm/cortex-r82" },
+	{ "arm64", "0x411fd401", "arm64/arm/neoverse-v1" },
+	{ "arm64", "0x410fd490", "arm64/arm/neoverse-n2-v2" },
+	{ "arm64", "0x410fd4f1", "arm64/arm/neoverse-n2-v2" },
+	{ "arm64", "0x00000000611f0221", "arm64/apple/m1-m2" },
+	{ "arm64", "0x611f0390", "arm64/apple/m1-m2" },
+	{ "arm64", "0x410fd821", "arm64/pmuv3" }, /* Cortex-X4 */
+	{ "arm64", "410FD821", "arm64/pmuv3" },
 	{ "arm64", "0x510fc001", "arm64/pmuv3" }, /* Falkor */
 	{ "arm64", "0x00000000000f0510", "arm64/pmuv3" }, /* QEMU's "max" */
 	{ "arm64", "0x00000000410fb767", NULL }, /* ARM1176 */
@@ -53,7 +76,8 @@ static const struct cpu {
 	{ "riscv", "0x5b7-0x0-0x0", "riscv/thead/c900-legacy" },
 	{ "riscv", "0x602-0x3-0x0", "riscv/openhwgroup/cva6" },
 	{ "riscv", "0x31e-0x8000000000008a45-0x500", "riscv/andes/ax45" },
-	{ "riscv", "0x489-0x8000000000000008-0x6220425", NULL },
+	{ "riscv", "0x489-0x8000000000000008-0x6220425", "riscv/sifive/p550" },
+	{ "riscv", "0x489-0x8000000000000108-0x9", NULL },
 	{ "s390", "IBM,2097,701,E12,1.1,000f", "s390/cf_z10" },
 	{ "s390", "IBM,2817,701,M15,1.2,000f", "s390/cf_z196" },
 	{ "s390", "IBM,2828,701,H06,1.3,000f", "s390/cf_zec12" },
@@ -63,8 +87,9 @@ static const struct cpu {
 	{ "s390", "IBM,3931,704,A01,3.7,002f", "s390/cf_z16" },
 	{ "s390", "IBM,9175,704,ME1,3.8,002f", "s390/cf_z17" },
 	{ "s390", "IBM,1090,306,L03,1.4,002f", NULL },
-	{ "x86", "AuthenticAMD-23-1-2", NULL },
-	{ "x86", "AuthenticAMD-23-18-1", NULL },
+	{ "x86", "AuthenticAMD-21-2-0", NULL },
+	{ "x86", "AuthenticAMD-23-1-2", "x86/amdzen1" },
+	{ "x86", "AuthenticAMD-23-18-1", "x86/amdzen1" },
 	{ "x86", "AuthenticAMD-23-31-0", "x86/amdzen2" },
 	{ "x86", "AuthenticAMD,23,113,0", "x86/amdzen2" },
 	{ "x86", "AuthenticAMD-25-1-1", "x86/amdzen3" },
@@ -74,6 +99,9 @@ static const struct cpu {
 	{ "x86", "AuthenticAMD-26-2-1", "x86/amdzen5" },
 	{ "x86", "AuthenticAMD-26-44-0", "x86/amdzen5" },
 	{ "x86", "AuthenticAMD-26-50-0", NULL },
+	{ "x86", "GenuineIntel-6-96-1", "x86/elkhartlake" },
+	{ "x86", "GenuineIntel-6-9C-0", "x86/elkhartlake" },
+	{ "x86", "GenuineIntel,6,190,0", "x86/alderlaken" },
 	{ "x86", "GenuineIntel-6-8F-8", "x86/intel-architectural" },
 	{ "x86", "GenuineIntel-6-4E", "x86/intel-architectural" },
 	{ "x86", "GenuineIntel,6,85,4", "x86/intel-architectural" },
@@ -116,9 +144,32 @@ TEST(a_fallback_takes_no_id_of_another_architecture)
 	check_match(&pt, NULL, "0x511f06f0", "arm/armv7"); /* Krait */
 	check_match(&pt, NULL, "0x410cc601", NULL); /* Cortex-M0+ */
 	check_match(&pt, NULL, "0x410fd213", "arm/cortex-m33");
-	check_match(&pt, NULL, "0x413fc082", "arm/armv7"); /* Cortex-A8 */
+	check_match(&pt, NULL, "0x411fc144", "arm/armv7"); /* Cortex-R4 */
+	check_match(&pt, NULL, "0x411fd133", "arm/cortex-r52");
 	check_match(&pt, NULL, "0x410fd034", "arm64/arm/cortex-a53");
-	check_match(&pt, NULL, "0x00000000410fd091", "arm64/pmuv3"); /* A73 */
+	check_match(&pt, NULL, "0x00000000410fd821", "arm64/pmuv3"); /* X4 */
+	pmutab_close(&pt);
+}
+
+TEST(no_core_of_apple_gets_a_fallback)
+{
+	struct pmutab_table table;
+	unsigned int known = 0;
+	struct pmutab pt;
+	char id[32];
+
+	ASSERT_TRUE(open_bundled(&pt));
+	for (unsigned int part = 0; part <= 0xfff;
+	     part += part < 0x60 ? 1 : 31) {
+		snprintf(id, sizeof(id), "0x%s61%xf%03x0",
+			 part & 1 ? "00000000" : "", part % 3, part);
+		test_context("%s", id);
+		if (pmutab_table_match(&pt, NULL, id, &table) == PMUTAB_ENOENT)
+			continue;
+		EXPECT_STREQ("arm64/apple/m1-m2", table.name);
+		known++;
+	}
+	EXPECT_EQ(12, known);
 	pmutab_close(&pt);
 }
 
@@ -140,4 +191,5 @@ TEST(every_table_has_an_id_that_selects_it)
 
 TEST_MAIN(an_id_selects_its_table,
 	  a_fallback_takes_no_id_of_another_architecture,
+	  no_core_of_apple_gets_a_fallback,
 	  every_table_has_an_id_that_selects_it)

@@ -27,7 +27,7 @@ a_core_fits_in_6_kib() {
 
 a_fallback_says_that_it_is_one() {
 	image=$PMUTAB_SUITE_BUILD/bundled.img
-	for id in GenuineIntel-6-8F-8 0x00000000610f0220 0x413fc082; do
+	for id in GenuineIntel-6-8F-8 0x00000000410fd821 0x411fc144; do
 		run "$PMUTAB" --image "$image" --cpuid "$id" tables
 		expect_out_has fallback
 		run "$PMUTAB" --image "$image" --cpuid "$id" show ipc
@@ -54,7 +54,7 @@ the_manual_adds_a_core() {
 	manual_block sh >example.sh
 	run sh -e example.sh
 	expect_status 0
-	expect_out_has 0xc2
+	expect_out_has 0x55
 	expect_out "$(manual_block text)"
 }
 

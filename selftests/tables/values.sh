@@ -64,6 +64,20 @@ cortex_a53_adds_up_its_back_end() {
 	expect_metric backend_stall_share 0.25
 }
 
+cortex_r52_adds_up_its_interlocks() {
+	given arm/cortex-r52 cpu_cycles=28 kite_interlock_other=1 \
+		kite_interlock_agu=2 kite_interlock_fpasimd=4
+	expect_metric operand_stall_share 0.25
+}
+
+atom_shares_are_of_the_issue_width() {
+	set -- cpu_clk_unhalted.thread=100 topdown_be_bound.all=250
+	given x86/elkhartlake "$@"
+	expect_metric backend_stall_share 0.625
+	given x86/alderlaken "$@"
+	expect_metric backend_stall_share 0.5
+}
+
 zen_shares_are_of_the_dispatch_width() {
 	set -- ls_not_halted_cyc=100 de_no_dispatch_per_slot.backend_stalls=300
 	given x86/amdzen4 "$@"
@@ -92,6 +106,8 @@ ktap_main common_takes_either_clock \
 	the_dwt_gives_instructions_by_subtraction \
 	cortex_a9_uses_renamed_instructions \
 	cortex_a53_adds_up_its_back_end \
+	cortex_r52_adds_up_its_interlocks \
+	atom_shares_are_of_the_issue_width \
 	zen_shares_are_of_the_dispatch_width \
 	s390_metrics_find_the_counter_facility \
 	smi_cycles_are_0_without_an_smi
