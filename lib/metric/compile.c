@@ -34,7 +34,7 @@ struct compiler {
 	/* Of the pass that is under way. */
 	struct compile_source *source;
 	uint32_t *operand;
-	uint16_t depth;
+	unsigned int depth;
 };
 
 static bool compile_is_named(enum syntax_op op)
@@ -61,9 +61,9 @@ static int compile_scan_item(void *ctx, const struct syntax_item *item)
 	struct compiler *c = ctx;
 	int at;
 
-	c->depth += 1 - pmutab__syntax_forms[item->op].operands;
+	c->depth = c->depth + 1 - pmutab__syntax_forms[item->op].operands;
 	if (c->source->operands < c->depth)
-		c->source->operands = c->depth;
+		c->source->operands = (uint16_t)c->depth;
 	if (!compile_is_named(item->op))
 		return 0;
 
@@ -201,18 +201,18 @@ static int compile_scan(struct compiler *c, struct compile_source *source)
 {
 	struct pmutab_metric_set *set = c->set;
 	int err, size = compile_text_size(source);
-	uint32_t cover;
+	size_t cover;
 	char *copy;
 
 	if (size < 0)
 		return size;
-	cover = (uint32_t)size / sizeof(*set->nodes) + 1;
+	cover = (size_t)size / sizeof(*set->nodes) + 1;
 	copy = pmutab__set_room(set, cover * sizeof(*set->nodes));
 	if (!copy)
 		return PMUTAB_EBUFFER;
-	set->node_count += cover;
+	set->node_count += (uint32_t)cover;
 	err = compile_parse(c, source, copy, size, compile_scan_item);
-	set->node_count -= cover;
+	set->node_count -= (uint32_t)cover;
 	return err;
 }
 
@@ -243,7 +243,8 @@ static int compile_source_of(struct compile_source *source,
 	source->rec = rec;
 	source->field = field;
 	source->scope.pmu = rec->pmu;
-	return pmutab_table_at(rec->pt, rec->table, &source->scope.table);
+	return pmutab_table_at(rec->pt, (unsigned int)rec->table,
+			       &source->scope.table);
 }
 
 /* Give a metric its node, above the node @formula, which may be an error. */

@@ -10,12 +10,13 @@
 
 #include "syntax.h"
 
-#define REAL_FRACTION_BITS 52
-#define REAL_EXPONENT_MIN (-1022)
-#define REAL_EXPONENT_MAX 1023
+#define REAL_EXPONENT_MAX (REAL_IS_WIDE ? 1023 : 127)
+#define REAL_EXPONENT_MIN (1 - REAL_EXPONENT_MAX)
 /* Doubles other than 0 lie between these powers of ten. */
-#define DECIMAL_POWER_MIN (-324)
-#define DECIMAL_POWER_MAX 309
+#define DECIMAL_POWER_MIN (REAL_IS_WIDE ? -324 : -46)
+#define DECIMAL_POWER_MAX (REAL_IS_WIDE ? 309 : 39)
+/* The greatest power of ten that a double holds exactly. */
+#define DECIMAL_POWER_EXACT (REAL_IS_WIDE ? 22 : 10)
 /* Room for twice the largest divisor; a digit takes under 10/3 bits. */
 #define BIG_WORDS ((SYNTAX_DIGITS_MAX - DECIMAL_POWER_MIN) * 10 / 3 / 32 + 2)
 
@@ -113,19 +114,21 @@ static int decimal_round(struct big *rest, int power, double *value)
 }
 
 /* @digits * 10^@power, where that takes one operation on exact operands. */
-static bool decimal_is_easy(const struct big *digits, int power, double *value)
+static bool decimal_is_easy(const struct big *digits, int32_t power,
+			    double *value)
 {
-	double whole = digits->word[0], scale = 1;
+	uint32_t high = digits->count == 2 ? digits->word[1] : 0;
+	double whole, scale = 1;
 
-	if (digits->count > 2 || power < -22 || power > 22)
+	if (digits->count > 2 || power < -DECIMAL_POWER_EXACT ||
+	    power > DECIMAL_POWER_EXACT)
 		return false;
 	if (!REAL_ROUNDS_ONCE && power)
 		return false;
-	if (digits->count == 2) {
-		if (digits->word[1] >> (REAL_FRACTION_BITS + 1 - 32))
-			return false;
-		whole += digits->word[1] * 4294967296.0;
-	}
+	if (((uint64_t)high << 32 | digits->word[0]) >>
+	    (REAL_FRACTION_BITS + 1))
+		return false;
+	whole = (double)high * 4294967296.0 + (double)digits->word[0];
 	for (int i = 0; i < power || i < -power; i++)
 		scale *= 10;
 	*value = power < 0 ? whole / scale : whole * scale;
@@ -184,7 +187,7 @@ int pmutab__decimal_read(const char *text, size_t *size, double *value)
 	if (count + power <= DECIMAL_POWER_MIN ||
 	    count + power > DECIMAL_POWER_MAX)
 		return PMUTAB_ERANGE;
-	return decimal_round(&digits, power, value);
+	return decimal_round(&digits, (int)power, value);
 }
 
 int pmutab_scale_read(const char *text, double *factor)

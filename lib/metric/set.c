@@ -2,8 +2,11 @@
 /* The workspace of a set of metrics: its nodes and its symbols. */
 #include "metric.h"
 
-/* More than this is left unused, so that every offset fits an int. */
-#define SET_SIZE_MAX ((uint32_t)1 << 30)
+/*
+ * More than this is left unused, so that every offset fits an int: 1 GiB, or
+ * 16 KiB where an int has 16 bits.
+ */
+#define SET_SIZE_MAX ((size_t)(~0u >> 2) + 1)
 
 static size_t set_round(size_t size)
 {
@@ -12,7 +15,7 @@ static size_t set_round(size_t size)
 
 static size_t set_node_bytes(const struct pmutab_metric_set *set)
 {
-	return set->node_count * sizeof(*set->nodes);
+	return (size_t)set->node_count * sizeof(*set->nodes);
 }
 
 /* Lay the set over the aligned part of a workspace. */
@@ -51,7 +54,7 @@ int pmutab_metric_move(struct pmutab_metric_set *set, void *work, size_t size)
 	if (set->nodes && moved.nodes) {
 		memcpy(moved.nodes, set->nodes, set_node_bytes(set));
 		memcpy(set_symbol(&moved, set->top), set_symbol(set, set->top),
-		       set->top);
+		       (size_t)set->top);
 	}
 	*set = moved;
 	return 0;
@@ -59,7 +62,7 @@ int pmutab_metric_move(struct pmutab_metric_set *set, void *work, size_t size)
 
 void *pmutab__set_room(struct pmutab_metric_set *set, size_t size)
 {
-	size_t total = set_node_bytes(set) + set_round(size) + set->top;
+	size_t total = set_node_bytes(set) + set_round(size) + (size_t)set->top;
 
 	if (set->least_size < total)
 		set->least_size = total;

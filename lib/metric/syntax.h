@@ -102,28 +102,37 @@ int pmutab__decimal_read(const char *text, size_t *size, double *value);
 /* As the above, for "0x" and at most 64 bits. */
 int pmutab__hex_read(const char *text, size_t *size, double *value);
 
-/* The bits of an IEEE 754 double. */
+/* A double is IEEE 754's binary64, or on AVR and its like binary32. */
+#define REAL_IS_WIDE (sizeof(double) == sizeof(uint64_t))
+
 union real_bits {
 	double real;
-	uint64_t bits;
+	uint64_t wide;
+	uint32_t narrow;
 };
 
-#define REAL_SIGN ((uint64_t)1 << 63)
-#define REAL_INFINITY ((uint64_t)0x7ff << 52)
+#define REAL_FRACTION_BITS (REAL_IS_WIDE ? 52 : 23)
+#define REAL_SIGN ((uint64_t)1 << (REAL_IS_WIDE ? 63 : 31))
+#define REAL_INFINITY (REAL_SIGN - ((uint64_t)1 << REAL_FRACTION_BITS))
 
 static inline uint64_t real_to_bits(double real)
 {
-	return (union real_bits){ .real = real }.bits;
+	union real_bits as = { .real = real };
+
+	return REAL_IS_WIDE ? as.wide : as.narrow;
 }
 
 static inline double real_from_bits(uint64_t bits)
 {
-	return (union real_bits){ .bits = bits }.real;
+	if (REAL_IS_WIDE)
+		return (union real_bits){ .wide = bits }.real;
+	return (union real_bits){ .narrow = (uint32_t)bits }.real;
 }
 
 static inline double real_nan(void)
 {
-	return real_from_bits(REAL_INFINITY | (uint64_t)1 << 51);
+	return real_from_bits(REAL_INFINITY |
+			      (uint64_t)1 << (REAL_FRACTION_BITS - 1));
 }
 
 static inline bool real_is_nan(double real)
