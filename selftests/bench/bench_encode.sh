@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
-# Encoding against libpfm4: the time of a warm call, and what a process takes
+# Encoding against libpfm4: the time for a new name, and what a process takes
 # that encodes one event.
 set -eu
 
@@ -28,9 +28,13 @@ make_sysfs() {
 }
 
 # The table $1, which libpfm4 calls $2.
-race_warm() {
-	LIBPFM_FORCE_PMU=$2 "$BENCH_DIR/tool_encode_warm" "$1" "$dir/sys" >"$dir/one"
-	sed "s,^,$1 ," "$dir/one" >>"$dir/warm"
+race_new() {
+	if ! LIBPFM_FORCE_PMU=$2 "$BENCH_DIR/tool_encode_new" "$1" "$dir/sys" \
+		>"$dir/one" 2>>"$dir/unlike"; then
+		cat "$dir/unlike" >&2
+		exit 1
+	fi
+	sed "s,^,$1 ," "$dir/one" >>"$dir/times"
 }
 
 # The least page faults and anonymous kB of 20 runs of the program $1.
@@ -61,17 +65,21 @@ race_once() {
 }
 
 make_sysfs
-race_warm x86/skylake skl
-race_warm x86/icelakex icx
-race_warm x86/sapphirerapids spr
-if [ ! -s "$dir/warm" ]; then
+race_new x86/skylake skl
+race_new x86/icelakex icx
+race_new x86/sapphirerapids spr
+if [ ! -s "$dir/times" ]; then
 	echo "SKIP encode_vs_libpfm4: no libpfm4 that knows Intel's events"
 	exit 0
 fi
 awk '{
-	printf "%s, %d names: %d ns to an attr; libpfm4 %d ns\n", $1, $2, $3, $4
-	if (NR == 1 || $4 / $3 < worst)
-		worst = $4 / $3
-} END { printf "ratio encode_vs_libpfm4 %.2f\n", worst }' "$dir/warm"
+	printf "%s, %d names: %d ns to an attr; libpfm4 %d ns\n", $1, $2, $4, $5
+	unlike += $3
+	if (NR == 1 || $5 / $4 < worst)
+		worst = $5 / $4
+} END {
+	printf "left out, as the attrs differ: %d names, in %s\n", unlike, list
+	printf "ratio encode_vs_libpfm4 %.2f\n", worst
+}' list="$dir/unlike" "$dir/times"
 race_once "position-independent" -pie
 race_once "static" -static

@@ -253,6 +253,13 @@ static void check_agreement(const struct race *race)
 	}
 }
 
+/* How many evaluations it takes to win the time of compiling back. */
+static double break_even(double compiling, double computing, double parsing)
+{
+	return parsing > computing ? ceil(compiling / (parsing - computing))
+				   : INFINITY;
+}
+
 int main(void)
 {
 	static struct race race;
@@ -286,6 +293,9 @@ int main(void)
 	       sides[2].ns / STEPS / 1e3);
 	printf("  parsing anew what each metric uses, as perf does: %.1f us\n",
 	       sides[3].ns / STEPS / 1e3);
+	printf("  compiling pays off after %.0f evaluations, or %.0f of perf's kind\n",
+	       break_even(sides[0].ns, sides[1].ns, sides[2].ns),
+	       break_even(sides[0].ns, sides[1].ns, sides[3].ns));
 	bench_ratio("eval_vs_reparse", sides[2].ns / sides[1].ns);
 	bench_image_close(&image);
 	return 0;
