@@ -41,7 +41,7 @@ static bool decoder_precedes(const struct pmutab_decoding *a,
 /* Insert @d->next into the output. If that is full, its worst result goes. */
 static void decoder_keep(struct decoder *d, uint32_t rank)
 {
-	size_t at = d->count < d->room ? d->count : d->room;
+	size_t at = d->count < d->room ? (size_t)d->count : d->room;
 
 	d->next.pmu = d->pmu;
 	d->next.rank = rank;
@@ -89,9 +89,10 @@ static port_noinline int decoder_rank(struct decoder *d,
 static int decoder_try_record(struct decoder *d,
 			      const struct pmutab_record *rec)
 {
-	char terms[TERMS_TEXT_SIZE];
 	struct named_event event = { .name = "" };
-	int rank, err = pmutab__named_from_record(rec, terms, &event, d->diag);
+	/* The result's name is read last, and holds the terms until then. */
+	int err = pmutab__named_from_record(rec, d->next.name, &event, d->diag);
+	int rank;
 
 	if (err)
 		return err == PMUTAB_ELIMIT ? 0 : err;

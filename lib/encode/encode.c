@@ -3,147 +3,10 @@
  * Encode a list of events, in one pass and with no memory but the caller's array.
  *
  * The head of an event is tried as a PMU, then as an event's name, and last as a
- * PMU's alias. Whichever way it goes, encoder_emit() is called for each PMU that
- * has the event, and appends one encoding. Encodings past the caller's room are
- * still made, so that their errors are found, and are only counted.
+ * PMU's alias. Whichever way it goes, pmutab__emit() is called for each PMU that
+ * has the event.
  */
 #include "encode.h"
-
-#define ENCODER_LEADER_ONLY (PMUTAB_MOD_PINNED | PMUTAB_MOD_EXCLUSIVE)
-
-struct encoder {
-	struct resolver resolver;
-	struct pmutab_pmus *pmus;
-	struct grammar g;
-	struct pmutab_encoding *out;
-	size_t room;
-	uint32_t count; /* of encodings so far; it may exceed @room */
-
-	/* Outside a group, @group_modifiers is zero. */
-	uint32_t groups; /* how many have begun */
-	bool in_group;
-	bool group_has_hardware; /* some PMU has @group_first as its leader */
-	uint32_t group_first; /* its first encoding that is no tool event */
-	struct grammar_modifiers group_modifiers;
-
-	uint32_t events; /* how many have ended */
-	struct grammar_event event; /* the one at hand */
-	const char *name; /* its name, in its head or its terms; or NULL */
-	uint32_t type; /* for the form TYPE:CONFIG */
-	uint64_t config;
-
-	const char *fault; /* the word that an error is blamed on */
-	struct pmu_entry *lacks_term; /* the PMU, if that is an unknown term */
-};
-
-/*
- * The kernel takes a group only on one PMU, which software events may join. So a
- * group is split, with a leader for each PMU, and the software events go with
- * the first. The modifier X asks for the group as it was typed.
- */
-static uint32_t encoder_leader(struct encoder *e, const struct pmutab_pmu *pmu)
-{
-	bool is_first_hardware = !e->group_has_hardware;
-	uint32_t i;
-
-	if (!e->in_group)
-		return e->count;
-	if (pmu->flags & PMUTAB_PMU_TOOL) {
-		if (e->group_first == e->count)
-			e->group_first++;
-		return e->count;
-	}
-	if (pmu->flags & PMUTAB_PMU_SOFTWARE)
-		return e->group_first;
-	e->group_has_hardware = true;
-	if (is_first_hardware ||
-	    (e->event.modifiers.bits | e->group_modifiers.bits) &
-		    PMUTAB_MOD_NO_REGROUP)
-		return e->group_first;
-	/* The PMU's last member is the nearest, which keeps the time linear. */
-	for (i = e->count; i-- > e->group_first;)
-		if (e->out[i].pmu == pmu)
-			return e->out[i].leader;
-	return e->count;
-}
-
-/* Fill in the members of @enc that come from its place in the list. */
-static void encoder_place(struct encoder *e, struct pmutab_encoding *enc)
-{
-	const struct grammar_event *event = &e->event;
-	uint32_t shared = e->group_modifiers.bits;
-
-	enc->event = e->events;
-	enc->group = e->in_group ? e->groups : 0;
-	enc->leader = encoder_leader(e, enc->pmu);
-	if (enc->leader != e->count)
-		shared &= ~(uint32_t)ENCODER_LEADER_ONLY;
-	enc->modifiers = event->modifiers.bits | shared;
-	enc->precise = event->modifiers.precise + e->group_modifiers.precise;
-	enc->text.at = (uint32_t)(event->head.at - e->g.text);
-	enc->text.length = (uint32_t)(event->end - event->head.at);
-}
-
-/* Apply the named event, if any, and the user's terms, in their order. */
-static int encoder_apply(struct encoder *e, struct terms_state *t,
-			 const struct named_event *named)
-{
-	const char *typed = e->event.terms, *later = typed;
-	struct grammar_term term;
-	int err = 0;
-
-	if (e->name == e->event.head.at)
-		err = pmutab__terms_apply_named(t, named, typed, later);
-	while (!err && later && pmutab__grammar_next_term(&later, &term)) {
-		e->fault = term.name.at;
-		if (named &&
-		    (term.name.at == e->name || term.value.at == e->name)) {
-			err = pmutab__terms_apply_named(t, named, typed, later);
-			continue;
-		}
-		err = pmutab__terms_apply(t, &term);
-		if (err == PMUTAB_ENOENT)
-			e->lacks_term = pmu_entry_of(t->enc->pmu);
-	}
-	if (err)
-		return err;
-	e->fault = e->name ? e->name : e->event.head.at;
-	return pmutab__terms_finish(t, !e->event.config);
-}
-
-/* @named is NULL when the event has no name, and then so is @e->name. */
-static int encoder_emit(struct resolver *r, struct pmu_entry *entry,
-			const struct named_event *named)
-{
-	struct encoder *e = container_of(r, struct encoder, resolver);
-	const struct pmutab_pmu *pmu;
-	struct pmutab_encoding scratch;
-	struct terms_state t;
-	int err = pmutab__pmu_get(entry, &pmu, r->diag);
-
-	if (err)
-		return err;
-	t.enc = e->count < e->room ? &e->out[e->count] : &scratch;
-	t.text = e->g.text;
-	t.diag = r->diag;
-	pmutab__terms_start(&t, pmu);
-	if (e->event.config) {
-		t.enc->type = e->type;
-		t.enc->config[0] = e->config;
-		t.is_generic = legacy_is_core(e->type);
-	} else if (e->name == e->event.head.at && r->is_raw &&
-		   e->pmus->core_count == 1) {
-		/* The kernel offers a raw event to a core PMU of any type. */
-		t.enc->type = PMUTAB_TYPE_RAW;
-	}
-	err = encoder_apply(e, &t, named);
-	if (err)
-		return err;
-	if (t.enc != &scratch)
-		encoder_place(e, t.enc);
-	e->count++;
-	return 0;
-}
 
 /* Set @e->name to the first word between the slashes that is no term. */
 static int encoder_find_name(struct encoder *e, struct pmu_entry *entry)
@@ -176,8 +39,8 @@ static int encoder_on_pmu(struct encoder *e, struct pmu_entry *entry)
 	if (err)
 		return err;
 	if (e->name)
-		return pmutab__resolve(&e->resolver, text_word(e->name), entry);
-	err = encoder_emit(&e->resolver, entry, NULL);
+		return pmutab__resolve(e, text_word(e->name), entry);
+	err = pmutab__emit(e, entry, NULL);
 	return err ? err : 1;
 }
 
@@ -192,7 +55,6 @@ static int encoder_on_pmus(struct encoder *e,
 			   const struct pmu_selection *selection)
 {
 	const char *missing = NULL, *found = NULL;
-	struct pmu_entry *missing_on = NULL;
 	uint32_t i;
 
 	for (i = selection->first; i < selection->end; i++) {
@@ -208,13 +70,14 @@ static int encoder_on_pmus(struct encoder *e,
 			found = e->name;
 		} else if (!missing || e->name < missing) {
 			missing = e->name;
-			missing_on = entry;
+			e->lacking = entry;
 		}
 	}
 	if (!missing || missing == found)
 		return 1;
 	e->fault = missing;
-	return pmutab__unknown_word(missing_on, missing, e->g.diag);
+	e->lack = LACKS_WORD;
+	return PMUTAB_ENOENT;
 }
 
 /* Read the word at @text as a number of at most @max. */
@@ -251,7 +114,7 @@ static int encoder_numeric(struct encoder *e)
 		err = pmutab__pmu_of_type(e->pmus, e->type, e->config, &pmu,
 					  e->g.diag);
 	if (!err)
-		err = encoder_emit(&e->resolver, pmu_entry_of(pmu), NULL);
+		err = pmutab__emit(e, pmu_entry_of(pmu), NULL);
 	return err ? err : 1;
 }
 
@@ -267,7 +130,7 @@ static int encoder_dispatch(struct encoder *e)
 	if (!event->terms ||
 	    !pmutab__pmu_select(e->pmus, event->head, &selection)) {
 		e->name = event->head.at;
-		found = pmutab__resolve(&e->resolver, event->head, NULL);
+		found = pmutab__resolve(e, event->head, NULL);
 		if (found)
 			return found;
 		if (event->terms)
@@ -275,21 +138,21 @@ static int encoder_dispatch(struct encoder *e)
 							 &selection, e->g.diag);
 		if (found < 0)
 			return found;
-		if (!found)
-			return pmutab__unknown_event(e->pmus, event->head.at,
-						     event->terms, e->g.diag);
+		if (!found) {
+			e->lack = LACKS_EVENT;
+			return PMUTAB_ENOENT;
+		}
 	}
 	return encoder_on_pmus(e, &selection);
 }
 
-static int encoder_event(struct encoder *e)
+/* Encode @e->event. */
+static int encoder_run(struct encoder *e)
 {
 	const struct grammar_event *event = &e->event;
 	struct pmutab_diag *diag = e->g.diag;
-	int err = pmutab__grammar_event(&e->g, &e->event);
+	int err;
 
-	if (err)
-		return err;
 	e->fault = event->head.at;
 	if (event->modifiers.precise + e->group_modifiers.precise >
 	    GRAMMAR_PRECISE_MAX)
@@ -303,6 +166,13 @@ static int encoder_event(struct encoder *e)
 		return pmutab__diag_blame(diag, err, e->g.text, e->fault);
 	e->events++;
 	return 0;
+}
+
+static int encoder_event(struct encoder *e)
+{
+	int err = pmutab__grammar_event(&e->g, &e->event);
+
+	return err ? err : encoder_run(e);
 }
 
 /* A group is parsed twice: its members need its modifiers, which come last. */
@@ -337,6 +207,50 @@ static int encoder_item(struct encoder *e)
 	return encoder_group(e);
 }
 
+static int encoder_list(struct encoder *e)
+{
+	struct text_slice word = text_word(e->g.text);
+	const char *end = word.at + word.length;
+	int err;
+
+	/* Most lists are one name, which needs no more parsing. */
+	if (!PMUTAB_SMALL && !*end && word.length &&
+	    word.length <= PMUTAB_NAME_MAX) {
+		e->event = (struct grammar_event){ .head = word,
+						   .letters = end,
+						   .end = end };
+		return encoder_run(e);
+	}
+	if (ascii_length(e->g.text) > PMUTAB_EVENTS_MAX)
+		return DIAG_FAIL(e->g.diag, PMUTAB_ELIMIT, "%s",
+				 "a list of events has at most 65535 bytes");
+	do {
+		err = encoder_item(e);
+		if (!err)
+			err = pmutab__grammar_comma(&e->g);
+	} while (err > 0);
+	return err;
+}
+
+/* This takes much stack, so it waits until the search has returned. */
+static void encoder_explain(const struct encoder *e, int err)
+{
+	struct pmutab_diag *diag = e->g.diag;
+
+	if (e->lack == LACKS_TERM) {
+		pmutab__suggest_term(e->lacking, e->fault, diag);
+		return;
+	}
+	if (e->lack == LACKS_EVENT)
+		pmutab__unknown_event(e->pmus, e->fault, e->event.terms, diag);
+	else if (e->lack == LACKS_WORD)
+		pmutab__unknown_word(e->lacking, e->fault, diag);
+	if (e->lack != LACKS_NOTHING)
+		pmutab__diag_blame(diag, err, e->g.text, e->fault);
+	if (err == PMUTAB_ESYNTAX || err == PMUTAB_ENOENT)
+		pmutab__suggest_dotted(e->pmus, e->g.text, diag);
+}
+
 int pmutab_encode(const struct pmutab_machine *machine, const char *events,
 		  struct pmutab_encoding *out, size_t room,
 		  struct pmutab_diag *diag)
@@ -346,12 +260,7 @@ int pmutab_encode(const struct pmutab_machine *machine, const char *events,
 
 	if (!machine || !machine->pmus || !events || (room && !out))
 		return pmutab__diag_plain(diag, PMUTAB_EINVAL);
-	if (ascii_length(events) > PMUTAB_EVENTS_MAX)
-		return DIAG_FAIL(diag, PMUTAB_ELIMIT, "%s",
-				 "a list of events has at most 65535 bytes");
-	e.resolver.machine = machine;
-	e.resolver.diag = diag;
-	e.resolver.found = encoder_emit;
+	e.pt = machine->pt;
 	e.pmus = machine->pmus;
 	e.g.text = events;
 	e.g.at = text_skip_space(events);
@@ -365,18 +274,11 @@ int pmutab_encode(const struct pmutab_machine *machine, const char *events,
 	e.group_modifiers.bits = 0;
 	e.group_modifiers.precise = 0;
 	e.events = 0;
-	e.lacks_term = NULL;
+	e.lack = LACKS_NOTHING;
 
-	do {
-		err = encoder_item(&e);
-		if (!err)
-			err = pmutab__grammar_comma(&e.g);
-	} while (err > 0);
+	err = encoder_list(&e);
 	if (!err)
 		return (int)e.count;
-	if (e.lacks_term)
-		pmutab__suggest_term(e.lacks_term, e.fault, diag);
-	else if (err == PMUTAB_ESYNTAX || err == PMUTAB_ENOENT)
-		pmutab__suggest_dotted(e.pmus, events, diag);
+	encoder_explain(&e, err);
 	return err;
 }

@@ -7,8 +7,13 @@
  *   resolve.c  looks the event's name up, to get its terms on each PMU;
  *   terms.c    packs those terms and the user's into the config words.
  *
- * encode.c drives them. decode.c runs the last stage on every known event, and
- * compares. The sections below go from the bottom up: a file calls only files
+ * encode.c drives them, and emit.c makes the output. decode.c runs the last stage
+ * on every known event, and compares.
+ *
+ * A call may take 2 KiB of stack, of which 768 bytes are the core's. So a buffer
+ * serves twice where it can, and errors are explained once a search has returned.
+ *
+ * The sections below go from the bottom up: a file calls only files
  * of earlier sections. All before "The PMUs of a machine" needs no machine, and
  * serves the command and the generator too.
  */
@@ -37,12 +42,12 @@ static inline struct text_slice text_slice_of(const char *text)
 	return (struct text_slice){ text, ascii_length(text) };
 }
 
+extern const bool pmutab__word_bytes[256];
+
 /* Whether @c may be part of a word: a name, a glob or a number. */
 static inline bool text_is_word(int c)
 {
-	return ascii_is_alpha(c) || c == '_' || c == '.' || ascii_is_digit(c) ||
-	       c == '-' || (uint8_t)c >= 0x80 || c == '*' || c == '?' ||
-	       c == '+' || c == '[' || c == ']' || c == '!';
+	return pmutab__word_bytes[(uint8_t)c];
 }
 
 static inline const char *text_word_end(const char *text)
@@ -74,6 +79,14 @@ static inline bool text_is(struct text_slice slice, const char *text)
 		if (slice.at[i] != text[i])
 			return false;
 	return !text[i];
+}
+
+static inline bool text_has(struct text_slice slice, char c)
+{
+	while (slice.length--)
+		if (*slice.at++ == c)
+			return true;
+	return false;
 }
 
 /* What follows @prefix in @text, or NULL when @text does not start so. */
@@ -435,6 +448,13 @@ struct pmu_reader {
 		    struct pmu_item *item, struct pmutab_diag *diag);
 };
 
+/* Whether any event that the kernel names has a dot in its name. */
+enum pmu_dots {
+	PMU_DOTS_UNKNOWN,
+	PMU_DOTS_NONE,
+	PMU_DOTS_SOME,
+};
+
 /*
  * What a struct pmutab_machine holds. Once it is open only the lazy parts change,
  * so threads share it without a lock. 1 <= @core_count <= @count <= PMUS_MAX.
@@ -447,6 +467,7 @@ struct pmutab_pmus {
 	/* The CPUs' tables and then the system tables, but not the common one. */
 	struct pmutab_table *tables;
 	uint32_t table_count;
+	uintptr_t kernel_dots; /* an enum pmu_dots, set as a struct lazy is */
 };
 
 /* machine.c: as pmutab_machine_init(), but @table may be NULL. */
@@ -529,8 +550,8 @@ int pmutab__cpulist_term(struct pmutab_encoding *enc,
 
 /* terms.c: packing terms into an encoding. */
 
-/* Room for the terms of a table's event. */
-#define TERMS_TEXT_SIZE 256
+/* Room for the terms of a table's event, or for a name. */
+#define TERMS_TEXT_SIZE (PMUTAB_NAME_MAX + 1)
 
 /* One encoding while its terms are applied. @enc->pmu is its PMU. */
 struct terms_state {
@@ -546,7 +567,7 @@ struct terms_state {
 
 /* What a name stands for on one PMU. No member is NULL. */
 struct named_event {
-	const char *name;
+	const char *name; /* it ends where its word does */
 	const char *terms;
 	const char *scale; /* it ends where its number does */
 	const char *unit;
@@ -589,22 +610,54 @@ static inline void named_from_kernel(const struct pmutab_kernel_event *from,
 	event->flags = from->flags;
 }
 
-/* resolve.c: what a name stands for on each PMU that has it. */
+/* emit.c: the output of pmutab_encode(), whose state this is. */
 
-struct resolver {
-	const struct pmutab_machine *machine;
-	struct pmutab_diag *diag;
-	/* Called for each PMU that has the name. An error ends the search. */
-	int (*found)(struct resolver *r, struct pmu_entry *entry,
-		     const struct named_event *event);
-	bool is_raw; /* tells @found that the name is a code such as r1c2 */
+/* Which kind of name was not found, and waits for unknown.c to explain it. */
+enum encoder_lack {
+	LACKS_NOTHING,
+	LACKS_EVENT,
+	LACKS_TERM,
+	LACKS_WORD, /* between slashes: an event or a term */
 };
 
+struct encoder {
+	struct pmutab *pt;
+	struct pmutab_pmus *pmus;
+	struct grammar g;
+	struct pmutab_encoding *out;
+	size_t room;
+	uint32_t count; /* of encodings so far; it may exceed @room */
+
+	/* Outside a group, @group_modifiers is zero. */
+	uint32_t groups; /* how many have begun */
+	bool in_group;
+	bool group_has_hardware; /* some PMU has @group_first as its leader */
+	uint32_t group_first; /* its first encoding that is no tool event */
+	struct grammar_modifiers group_modifiers;
+
+	uint32_t events; /* how many have ended */
+	struct grammar_event event; /* the one at hand */
+	const char *name; /* its name, in its head or its terms; or NULL */
+	bool is_raw; /* that name is a code such as r1c2 */
+	uint32_t type; /* for the form TYPE:CONFIG */
+	uint64_t config;
+
+	const char *fault; /* the word that an error is blamed on */
+	enum encoder_lack lack;
+	struct pmu_entry *lacking; /* the PMU, for a term or a word */
+};
+
+/* @named is NULL when the event has no name, and then so is @e->name. */
+int pmutab__emit(struct encoder *e, struct pmu_entry *entry,
+		 const struct named_event *named);
+
+/* resolve.c: what a name stands for on each PMU that has it. */
+
 /*
- * Look @name up on the PMU @only, or on all when that is NULL. Returns how many
- * have it, or an error.
+ * Look @name up on the PMU @only, or on all when that is NULL, and emit it on each
+ * that has it. Returns how many do, or an error.
  */
-int pmutab__resolve(struct resolver *r, struct text_slice name,
+int pmutab__resolve(struct encoder *e, struct text_slice name,
 		    struct pmu_entry *only);
 
 /*

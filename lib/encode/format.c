@@ -8,8 +8,14 @@
 
 bool pmutab__format_pack(uint64_t bits, uint64_t value, uint64_t *word)
 {
-	uint64_t packed = 0;
+	uint64_t low = bits & -bits, run = bits & ~(bits + low), packed = 0;
 
+	/* Most values fit in the lowest run of bits, and need only a shift. */
+	if (!PMUTAB_SMALL && low && !((value | low) >> 32) &&
+	    !(value * low & ~run)) {
+		*word = value * low;
+		return true;
+	}
 	for (; value && bits; value >>= 1, bits &= bits - 1)
 		packed |= bits & -bits & -(value & 1);
 	*word = packed;
@@ -79,7 +85,7 @@ static const char *format_read(const char **text, uint32_t words,
 			       struct pmutab_format *format)
 {
 	struct text_slice name = text_word(*text = text_skip_space(*text));
-	uint32_t word = 0;
+	unsigned int word = 0;
 	const char *cause;
 	uint64_t bits = 0;
 

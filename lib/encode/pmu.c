@@ -51,7 +51,7 @@ int pmutab__pmu_format(struct pmu_entry *entry, struct text_slice name,
 	for (i = 0; !err && i < list->count; i++) {
 		struct pmu_item *item = &list->items[i];
 
-		if (item->name.length == name.length &&
+		if (*item->name.at == *name.at &&
 		    text_is(name, item->name.at)) {
 			*format = pmutab__pmu_item(entry, PMU_FORMATS, item,
 						   &err, diag);

@@ -11,15 +11,26 @@
 #include "encode.h"
 
 struct resolve_search {
-	struct resolver *r;
+	struct encoder *e;
 	struct pmutab_pmus *pmus;
 	uint32_t first; /* the PMUs to try, as indexes: [first, end) */
 	uint32_t end;
 	int count; /* of the bits that are set in @served */
-	char name[PMUTAB_NAME_MAX + 1];
-	char terms[TERMS_TEXT_SIZE]; /* of the event that is being served */
+	struct text_slice name;
+	/* The terms of the event being served; at other times, resolve_name()'s. */
+	char text[TERMS_TEXT_SIZE];
 	uint8_t served[PMUS_MAX / 8];
 };
+
+/* The name with a NUL, always at one address. Call it again after serving. */
+static const char *resolve_name(struct resolve_search *s)
+{
+	if (!s->name.at[s->name.length])
+		return s->name.at;
+	memcpy(s->text, s->name.at, s->name.length);
+	s->text[s->name.length] = '\0';
+	return s->text;
+}
 
 static bool resolve_is_served(const struct resolve_search *s, uint32_t index)
 {
@@ -29,10 +40,12 @@ static bool resolve_is_served(const struct resolve_search *s, uint32_t index)
 static int resolve_serve(struct resolve_search *s, uint32_t index,
 			 struct named_event *event)
 {
-	s->served[index / 8] |= (uint8_t)(1 << index % 8);
+	uint8_t *served = &s->served[index / 8];
+
+	*served = (uint8_t)(*served | 1 << index % 8);
 	s->count++;
-	event->name = s->name;
-	return s->r->found(s->r, &s->pmus->entries[index], event);
+	event->name = s->name.at;
+	return pmutab__emit(s->e, &s->pmus->entries[index], event);
 }
 
 static int resolve_record(struct resolve_search *s,
@@ -40,24 +53,27 @@ static int resolve_record(struct resolve_search *s,
 			  const struct pmutab_record *rec, uint32_t end)
 {
 	struct pmutab_pmus *pmus = s->pmus;
+	bool is_for_cores = ascii_equal(rec->pmu, PMU_DEFAULT_CORE);
 	struct named_event event;
 	uint32_t i;
 	int err = 0;
 
 	/* A server has hundreds of PMUs, and the cores come first. */
-	if (end > pmus->core_count && ascii_equal(rec->pmu, PMU_DEFAULT_CORE))
+	if (is_for_cores && end > pmus->core_count)
 		end = pmus->core_count;
 	event.terms = NULL;
 	for (i = s->first; err >= 0 && i < end; i++) {
 		if (resolve_is_served(s, i))
 			continue;
-		err = pmutab__pmu_takes(&pmus->entries[i], table, rec,
-					s->r->diag);
+		err = is_for_cores && pmus->entries[i].table == table
+			      ? 1
+			      : pmutab__pmu_takes(&pmus->entries[i], table, rec,
+						  s->e->g.diag);
 		if (err <= 0)
 			continue;
 		if (!event.terms)
-			err = pmutab__named_from_record(rec, s->terms, &event,
-							s->r->diag);
+			err = pmutab__named_from_record(rec, s->text, &event,
+							s->e->g.diag);
 		if (err >= 0)
 			err = resolve_serve(s, i, &event);
 	}
@@ -71,13 +87,14 @@ static int resolve_in_table(struct resolve_search *s,
 	struct pmutab_iter it;
 	int err;
 
-	pmutab_iter_start(&it, table, PMUTAB_EVENT, NULL, s->name);
+	pmutab_iter_start(&it, table, PMUTAB_EVENT, NULL, resolve_name(s));
 	while (pmutab_iter_next(&it, &rec)) {
 		err = resolve_record(s, table, &rec, end);
 		if (err)
 			return err;
+		resolve_name(s);
 	}
-	return it.error ? pmutab__diag_plain(s->r->diag, it.error) : 0;
+	return it.error ? pmutab__diag_plain(s->e->g.diag, it.error) : 0;
 }
 
 static struct pmu_item *resolve_bisect(struct pmu_list *list, const char *name)
@@ -108,15 +125,48 @@ static int resolve_in_folder(struct resolve_search *s, uint32_t index)
 	struct pmu_item *item;
 	int err;
 
-	err = pmutab__pmu_list(entry, PMU_EVENTS, &list, s->r->diag);
-	item = err ? NULL : resolve_bisect(list, s->name);
+	err = pmutab__pmu_list(entry, PMU_EVENTS, &list, s->e->g.diag);
+	item = err ? NULL : resolve_bisect(list, resolve_name(s));
 	if (!item)
 		return err;
-	found = pmutab__pmu_item(entry, PMU_EVENTS, item, &err, s->r->diag);
+	found = pmutab__pmu_item(entry, PMU_EVENTS, item, &err, s->e->g.diag);
 	if (!found)
 		return err;
 	named_from_kernel(found, &event);
 	return resolve_serve(s, index, &event);
+}
+
+/* A folder that cannot be read may have any name, and a search will report it. */
+static enum pmu_dots resolve_find_dots(struct pmutab_pmus *pmus)
+{
+	struct pmu_list *list;
+
+	for (uint32_t i = 0; i < pmus->count; i++) {
+		if (pmutab__pmu_list(&pmus->entries[i], PMU_EVENTS, &list,
+				     NULL))
+			return PMU_DOTS_SOME;
+		for (size_t j = 0; j < list->count; j++)
+			if (text_has(list->items[j].name, '.'))
+				return PMU_DOTS_SOME;
+	}
+	return PMU_DOTS_NONE;
+}
+
+/*
+ * Most names of a table have a dot, and on most machines none of the kernel's
+ * has. To know that spares a search in each of a server's hundreds of PMUs.
+ */
+static bool resolve_may_be_in_sysfs(const struct resolve_search *s)
+{
+	uintptr_t dots = port_load(&s->pmus->kernel_dots);
+
+	if (s->end - s->first == 1 || !text_has(s->name, '.'))
+		return true;
+	if (dots == PMU_DOTS_UNKNOWN) {
+		dots = resolve_find_dots(s->pmus);
+		(void)port_cas(&s->pmus->kernel_dots, PMU_DOTS_UNKNOWN, dots);
+	}
+	return dots == PMU_DOTS_SOME;
 }
 
 static int resolve_in_sysfs(struct resolve_search *s, uint32_t end)
@@ -124,6 +174,8 @@ static int resolve_in_sysfs(struct resolve_search *s, uint32_t end)
 	uint32_t i;
 	int err = 0;
 
+	if (!resolve_may_be_in_sysfs(s))
+		return 0;
 	for (i = s->first; !err && i < end; i++)
 		if (!resolve_is_served(s, i))
 			err = resolve_in_folder(s, i);
@@ -134,14 +186,14 @@ static int resolve_in_sysfs(struct resolve_search *s, uint32_t end)
 static int resolve_code(struct resolve_search *s, const char *pmu,
 			enum common_term term, uint64_t code, const char *unit)
 {
-	struct named_event event = { .terms = s->terms };
-	struct sink sink = { s->terms, sizeof(s->terms), 0 };
+	struct named_event event = { .terms = s->text };
+	struct sink sink = { s->text, sizeof(s->text), 0 };
 	uint32_t i;
 	int err = 0;
 
 	pmutab__put_text(&sink, pmutab__common_term_name(term));
 	pmutab__put_text(&sink, "=");
-	pmutab__hex(s->terms + sink.length, code);
+	pmutab__hex(s->text + sink.length, code);
 	named_set_unit(&event, unit);
 	for (i = s->first; !err && i < s->end; i++) {
 		const struct pmu_entry *entry = &s->pmus->entries[i];
@@ -174,56 +226,55 @@ static int resolve_legacy(struct resolve_search *s,
 static int resolve_in_common(struct resolve_search *s)
 {
 	struct pmutab_table common;
-	int err = pmutab_table_common(s->r->machine->pt, &common);
+	int err = pmutab_table_common(s->e->pt, &common);
 
 	if (err == PMUTAB_ENOENT)
 		return 0;
 	if (err)
-		return pmutab__diag_plain(s->r->diag, err);
+		return pmutab__diag_plain(s->e->g.diag, err);
 	return resolve_in_table(s, &common, s->end);
 }
 
 static int resolve_raw(struct resolve_search *s, const struct pmu_entry *only)
 {
-	const char *p = s->name + 1;
+	const char *p = s->name.at + 1;
 	uint64_t code;
 	int err;
 
-	if (s->name[0] != 'r')
+	if (*s->name.at != 'r')
 		return 0;
 	err = pmutab__number_read(&p, true, &code);
-	if (err == PMUTAB_ESYNTAX || *p)
+	if (err == PMUTAB_ESYNTAX || text_is_word(*p))
 		return 0;
 	if (err)
-		return DIAG_FAIL(s->r->diag, err,
-				 "raw code '%s' has more than 64 bits",
-				 s->name);
-	s->r->is_raw = true;
+		return DIAG_FAIL(s->e->g.diag, err,
+				 "raw code '%w' has more than 64 bits",
+				 s->name.at);
+	s->e->is_raw = true;
 	return resolve_code(s, only ? only->name : NULL, TERM_CONFIG, code, "");
 }
 
-int pmutab__resolve(struct resolver *r, struct text_slice name,
+int pmutab__resolve(struct encoder *e, struct text_slice name,
 		    struct pmu_entry *only)
 {
-	struct pmutab_pmus *pmus = r->machine->pmus;
+	struct pmutab_pmus *pmus = e->pmus;
 	struct legacy_event legacy;
 	struct resolve_search s;
 	uint32_t i, end;
 	bool is_legacy;
 	int err = 0;
 
-	r->is_raw = false;
-	s.r = r;
+	e->is_raw = false;
+	s.e = e;
 	s.pmus = pmus;
 	s.first = only ? (uint32_t)(only - pmus->entries) : 0;
 	s.end = only ? s.first + 1 : pmus->count;
 	s.count = 0;
-	memset(s.served, 0, (pmus->count + 7) / 8);
-	memcpy(s.name, name.at, name.length);
-	s.name[name.length] = '\0';
+	memset(s.served, 0, (size_t)(pmus->count + 7) / 8);
+	s.name = name;
 
 	/* A bare "cycles" means the CPU's, though an interconnect has one too. */
-	is_legacy = pmutab__legacy_find(s.name, &legacy);
+	is_legacy = pmutab__legacy_find(resolve_name(&s), &legacy);
 	end = is_legacy && !only ? pmus->core_count : s.end;
 	for (i = 0; !err && i < pmus->table_count; i++)
 		err = resolve_in_table(&s, &pmus->tables[i], end);

@@ -89,7 +89,7 @@ static void unpack_whole(struct unpacker *u, const struct unpacker *mark,
 			 uint32_t word, uint64_t value)
 {
 	*u = *mark;
-	unpack_term(u, pmutab__config_name(word), ~0ull, value);
+	unpack_term(u, pmutab__config_name((unsigned int)word), ~0ull, value);
 }
 
 /* Write the bits of @value that @taken lacks. Returns those of no format. */
@@ -149,7 +149,7 @@ void pmutab__unpack_all(struct pmu_list *formats,
 	struct unpacker u = { formats,
 			      { out->terms, sizeof(out->terms), 0 },
 			      0 };
-	uint32_t i;
+	unsigned int i;
 
 	for (i = 0; i < CONFIG_WORDS; i++) {
 		/* Leave room to write each later word whole. */

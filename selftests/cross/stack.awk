@@ -3,7 +3,8 @@
 #
 # Input: the .ci files, and lines of "root NAME", "linked NAME" for what the
 # linker kept, and "pointer NAME" for a function whose address is taken. A call
-# through a pointer may reach any of those that is not yet on the stack.
+# through a pointer may reach any of those that is not yet on the stack. But the
+# core hands none of its static functions to another layer, which so calls none.
 # Output: the bytes and the chain of calls, or "unbounded" and why.
 
 function quoted(key,    text) {
@@ -38,6 +39,8 @@ function deepest(name, direct,    i, callee, bytes, most, below) {
 		for (callee in frame) {
 			if (!(plain(callee) in pointer && plain(callee) in linked))
 				continue
+			if (callee ~ /^lib\/core\// && !(name in in_core))
+				continue
 			bytes = deepest(callee, " ")
 			if (bytes > most) {
 				most = bytes
@@ -56,6 +59,8 @@ $1 == "pointer" { pointer[$2] = 1 }
 
 $1 == "node:" && match($0, /[0-9]+ bytes \(/) {
 	frame[quoted("title")] = substr($0, RSTART, RLENGTH) + 0
+	if (index($0, "\\nlib/core/"))
+		in_core[quoted("title")] = 1
 	if ($0 ~ /bytes \(dynamic\)/)
 		dynamic[quoted("title")] = 1
 }

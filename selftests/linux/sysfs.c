@@ -194,6 +194,19 @@ TEST(a_generic_name_that_the_kernel_has_takes_terms)
 	expect_encodings("cpu-cycles/umask=1/", "cpu:4:13c");
 }
 
+TEST(the_kernel_may_have_a_dot_in_a_name_too)
+{
+	add_server();
+	ASSERT_TRUE(standin_open("x86/solo"));
+	expect_encodings("work.done", "cpu:4:c0");
+	add_server();
+	standin_pmu("fabric", "type=30", "cpumask=0", STANDIN_FORMATS,
+		    "events/work.done=event=7");
+	ASSERT_TRUE(standin_open("x86/solo"));
+	expect_encodings("work.done", "cpu:4:c0 fabric:30:7");
+	expect_encodings("work.done:u", "cpu:4:c0 fabric:30:7");
+}
+
 TEST(a_format_may_lie_in_config4)
 {
 	struct pmutab_code code = { .type = 8, .config4 = 0x150 };
@@ -337,7 +350,8 @@ TEST_MAIN(a_name_gives_each_box_in_the_order_of_their_numbers,
 	  the_uncore_prefix_is_ignored_on_both_sides,
 	  a_pmu_is_found_by_its_alias_or_a_class_of_a_glob,
 	  a_generic_name_that_the_kernel_has_takes_terms,
-	  a_format_may_lie_in_config4, a_listed_format_has_a_word_of_the_array,
+	  the_kernel_may_have_a_dot_in_a_name_too, a_format_may_lie_in_config4,
+	  a_listed_format_has_a_word_of_the_array,
 	  the_term_cpu_takes_the_cpus_of_a_pmu,
 	  sysfs_wins_and_the_table_stands_in_for_a_missing_core,
 	  a_file_is_read_once_and_only_when_it_is_needed,

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Append the encoding of one event on one PMU to the caller's array. Encodings
+ * past its room are still made, so that their errors are found, and are only
+ * counted.
+ */
+#include "encode.h"
+
+#define EMIT_LEADER_ONLY (PMUTAB_MOD_PINNED | PMUTAB_MOD_EXCLUSIVE)
+
+/*
+ * The kernel takes a group only on one PMU, which software events may join. So a
+ * group is split, with a leader for each PMU, and the software events go with
+ * the first. The modifier X asks for the group as it was typed.
+ */
+static uint32_t emit_leader(struct encoder *e, const struct pmutab_pmu *pmu)
+{
+	bool is_first_hardware = !e->group_has_hardware;
+	uint32_t i;
+
+	if (!e->in_group)
+		return e->count;
+	if (pmu->flags & PMUTAB_PMU_TOOL) {
+		if (e->group_first == e->count)
+			e->group_first++;
+		return e->count;
+	}
+	if (pmu->flags & PMUTAB_PMU_SOFTWARE)
+		return e->group_first;
+	e->group_has_hardware = true;
+	if (is_first_hardware ||
+	    (e->event.modifiers.bits | e->group_modifiers.bits) &
+		    PMUTAB_MOD_NO_REGROUP)
+		return e->group_first;
+	/* The PMU's last member is the nearest, which keeps the time linear. */
+	for (i = e->count; i-- > e->group_first;)
+		if (e->out[i].pmu == pmu)
+			return e->out[i].leader;
+	return e->count;
+}
+
+/* Fill in the members of @enc that come from its place in the list. */
+static void emit_place(struct encoder *e, struct pmutab_encoding *enc)
+{
+	const struct grammar_event *event = &e->event;
+	uint32_t shared = e->group_modifiers.bits;
+
+	enc->event = e->events;
+	enc->group = e->in_group ? e->groups : 0;
+	enc->leader = emit_leader(e, enc->pmu);
+	if (enc->leader != e->count)
+		shared &= ~(uint32_t)EMIT_LEADER_ONLY;
+	enc->modifiers = event->modifiers.bits | shared;
+	enc->precise = event->modifiers.precise + e->group_modifiers.precise;
+	enc->text.at = (uint32_t)(event->head.at - e->g.text);
+	enc->text.length = (uint32_t)(event->end - event->head.at);
+}
+
+/* Apply the named event, if any, and the user's terms, in their order. */
+static int emit_apply(struct encoder *e, struct terms_state *t,
+		      const struct named_event *named)
+{
+	const char *typed = e->event.terms, *later = typed;
+	struct grammar_term term;
+	int err = 0;
+
+	if (e->name == e->event.head.at)
+		err = pmutab__terms_apply_named(t, named, typed, later);
+	while (!err && later && pmutab__grammar_next_term(&later, &term)) {
+		e->fault = term.name.at;
+		if (named &&
+		    (term.name.at == e->name || term.value.at == e->name)) {
+			err = pmutab__terms_apply_named(t, named, typed, later);
+			continue;
+		}
+		err = pmutab__terms_apply(t, &term);
+		if (err == PMUTAB_ENOENT) {
+			e->lack = LACKS_TERM;
+			e->lacking = pmu_entry_of(t->enc->pmu);
+		}
+	}
+	if (err)
+		return err;
+	e->fault = e->name ? e->name : e->event.head.at;
+	return pmutab__terms_finish(t, !e->event.config);
+}
+
+int pmutab__emit(struct encoder *e, struct pmu_entry *entry,
+		 const struct named_event *named)
+{
+	const struct pmutab_pmu *pmu;
+	struct pmutab_encoding scratch;
+	struct terms_state t;
+	int err = pmutab__pmu_get(entry, &pmu, e->g.diag);
+
+	if (err)
+		return err;
+	/* Only an int of 16 bits can be too small for the count. */
+	if (e->count == ~0u >> 1)
+		return pmutab__diag_plain(e->g.diag, PMUTAB_ELIMIT);
+	t.enc = e->count < e->room ? &e->out[e->count] : &scratch;
+	t.text = e->g.text;
+	t.diag = e->g.diag;
+	pmutab__terms_start(&t, pmu);
+	if (e->event.config) {
+		t.enc->type = e->type;
+		t.enc->config[0] = e->config;
+		t.is_generic = legacy_is_core(e->type);
+	} else if (e->name == e->event.head.at && e->is_raw &&
+		   e->pmus->core_count == 1) {
+		/* The kernel offers a raw event to a core PMU of any type. */
+		t.enc->type = PMUTAB_TYPE_RAW;
+	}
+	err = emit_apply(e, &t, named);
+	if (err)
+		return err;
+	if (t.enc != &scratch)
+		emit_place(e, t.enc);
+	e->count++;
+	return 0;
+}
