@@ -173,7 +173,20 @@ a_box_may_have_two_numbers() {
 	done
 }
 
+a_core_has_the_names_that_encode_takes() {
+	put arms/arm64/one/e.json '[{"EventName": "own", "EventCode": "1"},
+		{"EventName": "far", "EventCode": "2", "Unit": "ddr"}]'
+	"$PMUTAB_GEN" -o one.img arms
+	for pmu in cpu armv8_pmuv3 armv8_pmuv3_0 armv8_cortex_a53; do
+		run "$PMUTAB" --image one.img --table arm64/one list --names --pmu $pmu
+		expect_out own
+	done
+	run "$PMUTAB" --image one.img --table arm64/one list --pmu cpu_atom
+	expect_status 1
+}
+
 ktap_main \
+	a_core_has_the_names_that_encode_takes \
 	events_go_by_topic_and_metrics_by_group \
 	a_word_matches_part_of_a_name_in_any_case \
 	a_word_matches_a_topic_or_a_group \

@@ -16,6 +16,7 @@ struct listing {
 	struct catalog catalog;
 	char **patterns; /* ends with NULL */
 	const char *pmu;
+	bool pmu_is_core; /* it stands for the only core PMU */
 	unsigned int kinds; /* a bit for each enum pmutab_kind */
 	bool brief, verbose, details;
 	struct item *items;
@@ -56,7 +57,8 @@ static bool is_wanted(const struct listing *l,
 		      const struct catalog_entry *entry, const char *heading)
 {
 	if (!(l->kinds & 1u << entry->kind) ||
-	    (l->pmu && !catalog_on_pmu(entry, l->pmu)))
+	    (l->pmu && !catalog_on_pmu(entry, l->pmu) &&
+	     !(l->pmu_is_core && catalog_on_any_core(entry))))
 		return false;
 	for (char **pattern = l->patterns; *pattern; pattern++)
 		if (matches(*pattern, entry, heading))
@@ -342,6 +344,21 @@ static int print_listing(struct cli *cli, struct listing *l)
 	return status;
 }
 
+/* Take the name of --pmu as "encode" would: armv8_pmuv3 may mean the core. */
+static int read_pmu(struct cli *cli, struct listing *l)
+{
+	const struct pmutab_machine *machine;
+	struct pmu_selection selection;
+	int status = cli_machine(cli, &machine);
+
+	l->pmu_is_core = !status && machine->pmus->core_count == 1 &&
+			 pmutab__pmu_select(machine->pmus,
+					    text_slice_of(l->pmu),
+					    &selection) &&
+			 !selection.first;
+	return status;
+}
+
 static int run_list(struct cli *cli)
 {
 	static struct listing l;
@@ -360,6 +377,8 @@ static int run_list(struct cli *cli)
 		status = cli_usage(cli, "give --json or --names, not both");
 	if (!status)
 		status = catalog_load(cli, NULL, &l.catalog);
+	if (!status && l.pmu && pmutab__pmu_is_model(text_slice_of(l.pmu)))
+		status = read_pmu(cli, &l);
 	if (!status)
 		status = print_listing(cli, &l);
 	return status;
