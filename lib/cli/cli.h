@@ -308,6 +308,11 @@ void cli_set_style(FILE *out, enum cli_style style);
 /* One cell, with \\, \t, \n and \r, and \xNN for other control characters. */
 void cli_add_tsv(struct buf *out, const char *text);
 void cli_put_tsv(FILE *out, const char *text);
+/*
+ * cli_put_text() for a cell of a row. A @separator in it, and a first character
+ * that a spreadsheet would act on, become \xNN. cli_put_tsv() does that too.
+ */
+void cli_put_cell(FILE *out, const char *text, const char *separator);
 
 /*
  * A writer of indented JSON: start with { .out = stdout }. @key is NULL in an

@@ -110,12 +110,32 @@ void cli_add_tsv(struct buf *out, const char *text)
 	}
 }
 
+/* Whether a spreadsheet would take the cell for a formula, or for quoted. */
+static bool starts_markup(const char *text)
+{
+	text += strspn(text, " ");
+	return *text == '"' || (*text && text[1] && strchr("=+-@", *text));
+}
+
+void cli_put_cell(FILE *out, const char *text, const char *separator)
+{
+	const char *at = starts_markup(text) ? text : NULL;
+
+	while (at || (*separator && (at = strstr(text, separator)))) {
+		utf8_put(out, text, (size_t)(at - text));
+		fprintf(out, "\\x%02x", (unsigned char)*at);
+		text = at + 1;
+		at = NULL;
+	}
+	cli_put_text(out, text);
+}
+
 void cli_put_tsv(FILE *out, const char *text)
 {
 	struct buf cell = { 0 };
 
 	cli_add_tsv(&cell, text);
-	fputs(buf_text(&cell), out);
+	cli_put_cell(out, buf_text(&cell), "");
 	buf_free(&cell);
 }
 

@@ -141,9 +141,10 @@ static void print_separated(const struct stat_run *run, const struct line *line)
 	char *value = value_of(line, true);
 
 	fprintf(run->out, "%s%s", value, sep);
-	cli_put_text(run->out, unit_of(line));
+	cli_put_cell(run->out, unit_of(line), sep);
 	fputs(sep, run->out);
-	cli_put_text(run->out, line->label);
+	/* As in perf, the commas between an event's slashes stay. */
+	cli_put_cell(run->out, line->label, strcmp(sep, ",") ? sep : "");
 	fprintf(run->out, "%s%" PRIu64 "%s%.2f%s", sep, line->total.running,
 		sep, percent_running(&line->total), sep);
 	if (line->tells_counters)
@@ -162,9 +163,9 @@ static void print_metric_line(const struct stat_run *run, double value,
 
 	fprintf(run->out, "%s%s%s%s%s%.10g%s", sep, sep, sep, sep, sep, value,
 		sep);
-	cli_put_text(run->out, unit);
+	cli_put_cell(run->out, unit, sep);
 	fputs(*unit ? "  " : "", run->out);
-	cli_put_text(run->out, name);
+	cli_put_cell(run->out, name, sep);
 	putc('\n', run->out);
 }
 
