@@ -17,6 +17,7 @@ enum options_id {
 	OPTIONS_NO_COMMON,
 	OPTIONS_NO_METRICS,
 	OPTIONS_BASE,
+	OPTIONS_TERM,
 	OPTIONS_STRICT,
 	OPTIONS_COMPRESS,
 	OPTIONS_FORMAT,
@@ -48,7 +49,9 @@ static const struct option_spec options_specs[] = {
 	[OPTIONS_NO_METRICS] = { "no-metrics", 0, NULL,
 		"leave the metrics and their groups out" },
 	[OPTIONS_BASE] = { "base", 0, "DIR",
-		"add the tables that the other inputs lack" },
+		"add the tables and records that the other inputs lack" },
+	[OPTIONS_TERM] = { "term", 0, "KEY=TERM",
+		"encode the JSON key KEY as TERM; repeatable" },
 	[OPTIONS_STRICT] = { "strict", 0, NULL,
 		"make every warning an error" },
 	[OPTIONS_COMPRESS] = { "compress", 0, "CODEC",
@@ -90,7 +93,8 @@ void options_print_help(FILE *stream)
 {
 	fputs("usage: pmutab-gen [OPTION]... -o OUT DIR...\n\n"
 	      "Compile perf's event and metric tables into one image. A DIR is a tree such as\n"
-	      "the kernel's tools/perf/pmu-events/arch, or an image. A later one wins.\n\n",
+	      "the kernel's tools/perf/pmu-events/arch, a checkout of ARM-software/data or of\n"
+	      "intel/perfmon, or an image. A later one wins.\n\n",
 	      stream);
 	option_print_table(stream, options_specs, OPTIONS_HELP_WIDTH);
 	fputs("\nThe exit status is 0 on success, 1 when the work failed, 2 for a wrong call.\n",
@@ -150,6 +154,41 @@ static void options_set_symbol(struct gen_options *options, const char *name)
 	options->symbol = name;
 }
 
+static bool options_has_key(const struct load_options *load, const char *name)
+{
+	for (size_t key = 0; key < ENTRY_KEYS; key++)
+		if (!strcmp(name, entry_key_name(key)))
+			return true;
+	for (size_t i = 0; i < load->term_count; i++)
+		if (!strcmp(name, load->terms[i].key))
+			return true;
+	return false;
+}
+
+static void options_add_term(struct load_options *load, const char *text)
+{
+	size_t size = strcspn(text, "=");
+	char *key = xformat("%.*s", (int)size, text);
+
+	if (!size || !text[size] || !terms_is_name(text + size + 1)) {
+		diag_error(
+			NULL,
+			"--term: expected KEY=TERM, with the term in lower case, not \"%s\"",
+			text);
+	} else if (options_has_key(load, key)) {
+		diag_error(NULL, "--term: the key \"%s\" has a meaning already",
+			   key);
+	} else if (load->term_count == ARRAY_SIZE(load->terms)) {
+		diag_error(NULL, "--term: more than the limit of %zu",
+			   load->term_count);
+	} else {
+		load->terms[load->term_count++] =
+			(struct load_term){ key, text + size + 1 };
+		return;
+	}
+	free(key);
+}
+
 static void options_set(struct gen_options *options, enum options_id id,
 			const char *value)
 {
@@ -187,6 +226,9 @@ static void options_set(struct gen_options *options, enum options_id id,
 		if (options->load.base)
 			diag_error(NULL, "--base can be given only once");
 		options->load.base = value;
+		break;
+	case OPTIONS_TERM:
+		options_add_term(&options->load, value);
 		break;
 	case OPTIONS_STRICT:
 		options->strict = true;
@@ -291,6 +333,8 @@ bool options_parse(struct gen_options *options, int argc, char **argv)
 void options_free(struct gen_options *options)
 {
 	selection_free(&options->load.selection);
+	for (size_t i = 0; i < options->load.term_count; i++)
+		free(options->load.terms[i].key);
 	free(options->load.inputs);
 	free(options->profiles);
 	free(options->outputs);

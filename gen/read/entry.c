@@ -6,7 +6,8 @@ enum entry_type {
 	ENTRY_TEXT, /* a string or a bare number */
 	ENTRY_WORD, /* the same, trimmed of spaces */
 	ENTRY_NUMBER, /* a string, a bare number or a boolean */
-	ENTRY_IGNORED, /* anything; known, but not stored */
+	ENTRY_IGNORED, /* anything; known, but in no record */
+	ENTRY_EXTRA, /* anything but an array or an object */
 };
 
 #define ENTRY_KEY_ROW(id, name, type) [id] = { name, type },
@@ -31,10 +32,23 @@ const char *entry_key_name(enum entry_key key)
 /* The known keys go in first, so that their ids are their enum values. */
 static void entry_keys_start(struct entry_keys *keys)
 {
-	for (size_t key = 0; key < ENTRY_KEYS; key++) {
-		atom_add_text(&keys->names, entry_known[key].name);
+	while (keys->use_count < ENTRY_KEYS) {
+		atom_add_text(&keys->names, entry_known[keys->use_count].name);
 		(void)ARRAY_PUSH(keys->uses, keys->use_count);
 	}
+}
+
+void entry_keys_add(struct entry_keys *keys, const char *name, const char *term)
+{
+	entry_keys_start(keys);
+	atom_add_text(&keys->names, name);
+	(void)ARRAY_PUSH(keys->uses, keys->use_count);
+	keys->terms[keys->extra_count++] = term;
+}
+
+static size_t entry_first_unknown(const struct entry_keys *keys)
+{
+	return ENTRY_KEYS + keys->extra_count;
 }
 
 static uint32_t entry_key_id(struct entry_keys *keys, struct source *source,
@@ -50,7 +64,8 @@ static uint32_t entry_key_id(struct entry_keys *keys, struct source *source,
 			     PMUTAB_NAME_MAX);
 		return ATOM_NONE;
 	}
-	if (keys->use_count == ENTRY_KEYS + ENTRY_UNKNOWN_KEYS_MAX) {
+	if (keys->use_count ==
+	    entry_first_unknown(keys) + ENTRY_UNKNOWN_KEYS_MAX) {
 		source_error(source, key->at,
 			     "more unknown keys than the limit of %d",
 			     ENTRY_UNKNOWN_KEYS_MAX);
@@ -64,17 +79,22 @@ static uint32_t entry_key_id(struct entry_keys *keys, struct source *source,
 static void entry_set(struct entry *entry, struct json *json,
 		      enum entry_key key, const struct json_value *value)
 {
-	enum entry_type type = entry_known[key].type;
+	enum entry_type type = key < ENTRY_KEYS ? entry_known[key].type
+						: ENTRY_EXTRA;
+	bool is_text = type == ENTRY_TEXT || type == ENTRY_WORD;
+	const char *scalar = type == ENTRY_NUMBER ? "a number" : "one value";
 
-	if (type == ENTRY_IGNORED || value->type == JSON_NULL)
+	if (value->type == JSON_NULL)
 		return;
 	entry->value[key] = *value;
-	if (type == ENTRY_WORD)
+	if (type != ENTRY_TEXT && type != ENTRY_NUMBER)
 		json_trim(json, &entry->value[key]);
+	if (type == ENTRY_IGNORED)
+		return;
 	if (value->type == JSON_ARRAY || value->type == JSON_OBJECT ||
-	    (value->type == JSON_BOOLEAN && type != ENTRY_NUMBER))
+	    (value->type == JSON_BOOLEAN && is_text))
 		entry_error(entry, key, "expected %s, not %s",
-			    type == ENTRY_NUMBER ? "a number" : "a string",
+			    is_text ? "a string" : scalar,
 			    json_type_name(value->type));
 	else if (value->size > PMUTAB_FIELD_MAX)
 		entry_error(entry, key, "longer than the limit of %d bytes",
@@ -89,11 +109,13 @@ bool entry_read(struct entry *entry, struct json *json,
 {
 	struct json_value key, value;
 
-	if (!keys->entry_count++)
-		entry_keys_start(keys);
+	entry_keys_start(keys);
+	keys->entry_count++;
+	entry->keys = keys;
+	entry->errors_before = diag_error_count();
 	entry->source = json->source;
 	entry->place = source_place(json->source, object->at);
-	for (size_t i = 0; i < ENTRY_KEYS; i++)
+	for (size_t i = 0; i < ENTRY_VALUES; i++)
 		entry->value[i].text = NULL;
 
 	while (json_next_member(json, &key, &value)) {
@@ -106,7 +128,7 @@ bool entry_read(struct entry *entry, struct json *json,
 		if (keys->uses[id].last_entry == keys->entry_count)
 			source_error(json->source, key.at,
 				     "the key \"%s\" is repeated", key.text);
-		else if (id < ENTRY_KEYS)
+		else if (id < entry_first_unknown(keys))
 			entry_set(entry, json, id, &value);
 		keys->uses[id].last_entry = keys->entry_count;
 		keys->uses[id].count++;
@@ -115,33 +137,58 @@ bool entry_read(struct entry *entry, struct json *json,
 	return !json->stopped;
 }
 
-void entry_keys_finish(struct entry_keys *keys)
+void entry_keys_report(const struct entry_keys *keys)
 {
-	for (uint32_t id = ENTRY_KEYS; id < keys->use_count; id++) {
+	uint32_t known = (uint32_t)entry_first_unknown(keys);
+
+	for (uint32_t id = known; id < keys->use_count; id++) {
 		const struct entry_key_use *use = &keys->uses[id];
 		struct suggest hint = { .wanted = atom_text(&keys->names, id) };
 
-		for (size_t key = 0; key < ENTRY_KEYS; key++)
-			hint_offer(&hint, entry_known[key].name);
+		for (uint32_t key = 0; key < known; key++)
+			hint_offer(&hint, atom_text(&keys->names, key));
 		diag_warning(&use->first, "unknown key \"%s\" (%zu time%s)%s",
 			     hint.wanted, use->count,
 			     use->count == 1 ? "" : "s", hint_text(&hint));
 	}
+}
+
+void entry_keys_free(struct entry_keys *keys)
+{
 	atoms_free(&keys->names);
 	free(keys->uses);
+}
+
+port_printf(4, 0) static void entry_report(const struct entry *entry,
+					   enum entry_key key, bool is_error,
+					   const char *format, va_list args)
+{
+	char cause[4 * PMUTAB_NAME_MAX];
+
+	vsnprintf(cause, sizeof(cause), format, args);
+	(is_error ? source_error : source_warning)(
+		entry->source, entry->value[key].at, "%s: %s",
+		atom_text(&entry->keys->names, key), cause);
 }
 
 void entry_error(const struct entry *entry, enum entry_key key,
 		 const char *format, ...)
 {
-	char cause[4 * PMUTAB_NAME_MAX];
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(cause, sizeof(cause), format, args);
+	entry_report(entry, key, true, format, args);
 	va_end(args);
-	source_error(entry->source, entry->value[key].at, "%s: %s",
-		     entry_known[key].name, cause);
+}
+
+void entry_warning(const struct entry *entry, enum entry_key key,
+		   const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	entry_report(entry, key, false, format, args);
+	va_end(args);
 }
 
 void entry_error_within(const struct entry *entry, enum entry_key key,

@@ -153,33 +153,49 @@ static void events_add_records(struct events_reader *reader,
 	records_add(&reader->records, file->table, &record, &entry->place);
 }
 
+void events_add_entry(struct events_reader *reader,
+		      const struct events_file *file, const struct entry *entry,
+		      uint32_t topic)
+{
+	struct draft draft;
+
+	if (events_draft(reader, file, entry, &draft)) {
+		if (file->table)
+			events_add_records(reader, file, entry, &draft, topic);
+		else
+			events_add_standard(reader, file, entry, &draft);
+	}
+	slips_check_entry(entry);
+}
+
+bool events_next_entry(const struct events_reader *reader, struct json *json,
+		       struct entry_keys *keys, struct entry *entry)
+{
+	struct json_value item;
+
+	if (reader->records.full)
+		json_stop(json);
+	for (json_forget(json); json_next_item(json, &item);) {
+		if (item.type == JSON_OBJECT)
+			return entry_read(entry, json, &item, keys);
+		if (item.type != JSON_NULL)
+			source_error(json->source, item.at,
+				     "expected an entry in braces, not %s",
+				     json_type_name(item.type));
+		json_skip(json, &item);
+	}
+	return false;
+}
+
 static void events_read_entries(struct events_reader *reader,
 				const struct events_file *file,
 				struct json *json)
 {
 	uint32_t topic = rules_topic(&reader->rules, file->name);
-	struct json_value item;
 	struct entry entry;
-	struct draft draft;
 
-	for (; json_next_item(json, &item); json_forget(json)) {
-		if (item.type != JSON_OBJECT && item.type != JSON_NULL) {
-			source_error(file->source, item.at,
-				     "expected an entry in braces, not %s",
-				     json_type_name(item.type));
-			json_skip(json, &item);
-		}
-		if (item.type != JSON_OBJECT ||
-		    !entry_read(&entry, json, &item, &reader->keys) ||
-		    !events_draft(reader, file, &entry, &draft))
-			continue;
-		if (file->table)
-			events_add_records(reader, file, &entry, &draft, topic);
-		else
-			events_add_standard(reader, file, &entry, &draft);
-		if (reader->records.full)
-			json_stop(json);
-	}
+	while (events_next_entry(reader, json, &reader->keys, &entry))
+		events_add_entry(reader, file, &entry, topic);
 }
 
 static bool events_check_group(struct source *source,
@@ -190,6 +206,7 @@ static bool events_check_group(struct source *source,
 	const char *fault = name_fault(name->text);
 	size_t count = seen->count;
 
+	slips_check_name(source, name);
 	if (fault)
 		source_error(source, name->at, "the group's name %s", fault);
 	else if (atom_add_text(seen, name->text) < count)
@@ -265,7 +282,8 @@ void events_read(struct events_reader *reader, const struct events_file *file)
 
 void events_finish(struct events_reader *reader)
 {
-	entry_keys_finish(&reader->keys);
+	entry_keys_report(&reader->keys);
+	entry_keys_free(&reader->keys);
 	records_free(&reader->records);
 	rules_free(&reader->rules);
 }

@@ -60,14 +60,6 @@ static bool formats_check_pattern(struct source *source,
 	return *cell->text && err >= 0;
 }
 
-static bool formats_is_name(const char *text)
-{
-	size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_-");
-
-	return ascii_is_alpha(*text) && !text[length] &&
-	       length <= PMUTAB_NAME_MAX;
-}
-
 /* Write @format as sysfs does, so that equal bits make equal records. */
 static void formats_print(const struct pmutab_format *format, struct buf *out)
 {
@@ -123,7 +115,7 @@ static bool formats_read_value(const struct csv *csv, struct buf *value)
 
 	if (!strcmp(term->text, PMU_NAME_RECORD)) {
 		buf_add_text(value, cell->text);
-		if (is_last && formats_is_name(cell->text))
+		if (is_last && terms_is_name(cell->text))
 			return true;
 		source_error(csv->source, cell->at,
 			     "expected the name of one PMU, such as cpu");
@@ -135,7 +127,7 @@ static bool formats_read_value(const struct csv *csv, struct buf *value)
 		}
 		source_error(csv->source, cell->at,
 			     "expected one type number of 32 bits, such as 4");
-	} else if (formats_is_name(term->text)) {
+	} else if (terms_is_name(term->text)) {
 		return formats_read_bits(csv, value);
 	} else {
 		source_error(csv->source, term->at,

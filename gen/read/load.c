@@ -248,6 +248,9 @@ void load_model(struct model *model, struct load_options *options,
 			options->inputs[i];
 
 	events_start(&loader.reader, model);
+	for (size_t i = 0; i < options->term_count; i++)
+		entry_keys_add(&loader.reader.keys, options->terms[i].key,
+			       options->terms[i].term);
 	loader.reader.records.no_metrics = options->no_metrics;
 	load_all(&loader);
 	events_finish(&loader.reader);

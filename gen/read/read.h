@@ -6,7 +6,8 @@
  *   tree.c       lists folders; selection.c says which tables are wanted
  *   source.c     reads a file; json.c and csv.c parse it
  *   events.c     a JSON file: entry.c checks keys, rules.c makes records,
- *                with terms.c for encodings and formula.c for formulas
+ *                with terms.c for encodings and formula.c for formulas;
+ *                slips.c warns of what is legal but hardly meant
  *   mapfile.c    mapfile.csv
  *   formats.c    formats.csv
  *   import.c     an image, which view.c opens
@@ -206,6 +207,7 @@ void tree_free(struct tree *tree);
 /* ---- entry.c: the keys of perf's JSON ---- */
 
 #define ENTRY_UNKNOWN_KEYS_MAX 1024
+#define ENTRY_EXTRA_KEYS_MAX 32
 
 /* Every known key: its enum entry_key, its JSON name, and its entry_type. */
 #define ENTRY_KEY_LIST(KEY)                                                \
@@ -265,28 +267,42 @@ void tree_free(struct tree *tree);
 
 #define ENTRY_KEY_ID(id, name, type) id,
 
+/* From ENTRY_KEYS on come the extra keys, which entry_keys_add() names. */
 enum entry_key {
-	ENTRY_KEY_LIST(ENTRY_KEY_ID) ENTRY_KEYS
+	ENTRY_KEY_LIST(ENTRY_KEY_ID) ENTRY_KEYS,
+	ENTRY_VALUES = ENTRY_KEYS + ENTRY_EXTRA_KEYS_MAX
 };
 
 /* One JSON object of an event file, as its values by key. */
 struct entry {
 	struct source *source;
+	const struct entry_keys *keys;
 	struct place place; /* of its opening brace */
+	size_t errors_before; /* diag_error_count() there */
 	/* The text is NULL for a key that is absent or null. */
-	struct json_value value[ENTRY_KEYS];
+	struct json_value value[ENTRY_VALUES];
 };
 
 /*
- * Every key seen so far. Zeroed is empty. An id in @names indexes @uses, and
- * the ids below ENTRY_KEYS are the known keys.
+ * Every key seen so far. Zeroed is empty. An id in @names indexes @uses. The
+ * known keys come first, then the extra ones, then the unknown ones.
  */
 struct entry_keys {
 	struct atoms names;
 	struct entry_key_use *uses;
 	size_t use_count;
 	size_t entry_count;
+	size_t extra_count;
+	const char
+		*terms[ENTRY_EXTRA_KEYS_MAX]; /* of each extra key, or NULL */
 };
+
+/*
+ * Add the next extra key, before any entry is read. Its value joins encodings
+ * as @term, unless that is NULL. @term must outlive @keys.
+ */
+void entry_keys_add(struct entry_keys *keys, const char *name,
+		    const char *term);
 
 /*
  * Read the members of @object, which @json has just opened. Returns whether
@@ -294,8 +310,9 @@ struct entry_keys {
  */
 bool entry_read(struct entry *entry, struct json *json,
 		const struct json_value *object, struct entry_keys *keys);
-/* Warn once of each unknown key, and free. */
-void entry_keys_finish(struct entry_keys *keys);
+/* Warn once of each unknown key. */
+void entry_keys_report(const struct entry_keys *keys);
+void entry_keys_free(struct entry_keys *keys);
 
 const char *entry_key_name(enum entry_key key);
 
@@ -313,6 +330,8 @@ static inline bool entry_has(const struct entry *entry, enum entry_key key)
 /* Report a fault at the value of @key. The key's name starts the message. */
 void entry_error(const struct entry *entry, enum entry_key key,
 		 const char *format, ...) port_printf(3, 4);
+void entry_warning(const struct entry *entry, enum entry_key key,
+		   const char *format, ...) port_printf(3, 4);
 /* Report a fault at byte @offset of that value. */
 void entry_error_within(const struct entry *entry, enum entry_key key,
 			size_t offset, const char *cause);
@@ -333,10 +352,17 @@ bool entry_first_number(const struct entry *entry, enum entry_key key,
 
 /* ---- terms.c: encodings, such as "event=0xc0,umask=1" ---- */
 
-/* Append the terms that the keys of @entry give, and report its faults. */
+/* Write the terms of @entry to the empty @out, and report its faults. */
 void terms_write(const struct entry *entry, struct buf *out);
 
-/* The encoding that perf forces on this lower-case name, or NULL. */
+/* The key that gives the event's code, or ENTRY_VALUES if there is none. */
+enum entry_key terms_code_key(const struct entry *entry);
+/* Whether any other key selects what is counted. */
+bool terms_has_qualifier(const struct entry *entry);
+/* Whether @text can name a term. */
+bool terms_is_name(const char *text);
+
+/* The encoding that perf forces on this name, or NULL. */
 const char *terms_fixed(const char *name);
 
 /* ---- formula.c: formulas in canonical form ---- */
@@ -391,6 +417,13 @@ uint32_t rules_table_flags(const char *table);
 void rules_add_pattern(struct buf *out, const char *pattern);
 /* What an error of pmutab_pattern_match() says of the pattern. */
 const char *rules_pattern_fault(int err);
+
+/* ---- slips.c: what is legal, but hardly meant ---- */
+
+/* Call it last: an entry with an error gets no warning on top. */
+void slips_check_entry(const struct entry *entry);
+/* Warn of a character in @name that shows as a space, or not at all. */
+void slips_check_name(struct source *source, const struct json_value *name);
 
 /* ---- records.c: adding records to the model ---- */
 
@@ -462,6 +495,12 @@ struct events_file {
 
 void events_start(struct events_reader *reader, struct model *model);
 void events_read(struct events_reader *reader, const struct events_file *file);
+/* Its two steps, for readers that adjust an entry in between. */
+bool events_next_entry(const struct events_reader *reader, struct json *json,
+		       struct entry_keys *keys, struct entry *entry);
+void events_add_entry(struct events_reader *reader,
+		      const struct events_file *file, const struct entry *entry,
+		      uint32_t topic);
 /* Give the warnings that sum up all files, and free. */
 void events_finish(struct events_reader *reader);
 
@@ -556,6 +595,12 @@ void import_formats(struct import *import, struct records *records);
 
 /* ---- load.c: all inputs ---- */
 
+/* --term KEY=TERM */
+struct load_term {
+	char *key; /* none of perf's */
+	const char *term;
+};
+
 /* Each path is that of a tree or of an image. */
 struct load_options {
 	const char **inputs; /* a later one wins */
@@ -563,6 +608,8 @@ struct load_options {
 	const char *base; /* or NULL */
 	struct selection selection;
 	bool no_metrics;
+	struct load_term terms[ENTRY_EXTRA_KEYS_MAX]; /* each key once */
+	size_t term_count;
 };
 
 /*

@@ -334,6 +334,13 @@ static uint32_t rules_pmu(struct rules *rules, const struct entry *entry)
 		return atom_add_text(&rules->model->strings, pmu);
 	buf_add_text(&rules->text, "uncore_");
 	rules_add_lower(&rules->text, unit);
+	for (const struct rules_word *word = rules_units; word->written; word++)
+		if (!ascii_fold_compare(word->written, unit))
+			entry_warning(
+				entry, KEY_UNIT,
+				"\"%s\" gives the PMU %s; for %s, write \"%s\"",
+				unit, buf_text(&rules->text), word->stored,
+				word->written);
 	fault = name_fault(buf_text(&rules->text));
 	if (fault)
 		entry_error(entry, KEY_UNIT, "the PMU's name %s", fault);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* perf's rules for an event's encoding, such as "event=0xc0,umask=1". */
+#include "../../lib/encode/encode.h"
 #include "read.h"
 
 struct terms_rule {
@@ -9,39 +10,39 @@ struct terms_rule {
 
 /* The first of these that an entry has takes the place of "event". */
 static const struct terms_rule terms_leading[] = {
-	{ KEY_CONFIG_CODE, "config=" },
-	{ KEY_EVENTID_CODE, "eventid=" },
-	{ KEY_LEGACY_CONFIG_CODE, "legacy-hardware-config=" },
-	{ KEY_LEGACY_CACHE_CODE, "legacy-cache-config=" },
+	{ KEY_CONFIG_CODE, "config" },
+	{ KEY_EVENTID_CODE, "eventid" },
+	{ KEY_LEGACY_CONFIG_CODE, "legacy-hardware-config" },
+	{ KEY_LEGACY_CACHE_CODE, "legacy-cache-config" },
 };
 
 /* Each of these follows, unless it is zero. */
 static const struct terms_rule terms_optional[] = {
-	{ KEY_ANY_THREAD, ",any=" },
-	{ KEY_PORT_MASK, ",ch_mask=" },
-	{ KEY_COUNTER_MASK, ",cmask=" },
-	{ KEY_EDGE_DETECT, ",edge=" },
-	{ KEY_FC_MASK, ",fc_mask=" },
-	{ KEY_INVERT, ",inv=" },
-	{ KEY_SAMPLE_AFTER_VALUE, ",period=" },
-	{ KEY_UMASK, ",umask=" },
-	{ KEY_NODE_TYPE, ",type=" },
-	{ KEY_RDWR_MASK, ",rdwrmask=" },
-	{ KEY_EN_ALL_CORES, ",enallcores=" },
-	{ KEY_EN_ALL_SLICES, ",enallslices=" },
-	{ KEY_SLICE_ID, ",sliceid=" },
-	{ KEY_THREAD_MASK, ",threadmask=" },
-	{ KEY_COUNTER_ID_MASK, ",counterid_mask=" },
+	{ KEY_ANY_THREAD, "any" },
+	{ KEY_PORT_MASK, "ch_mask" },
+	{ KEY_COUNTER_MASK, "cmask" },
+	{ KEY_EDGE_DETECT, "edge" },
+	{ KEY_FC_MASK, "fc_mask" },
+	{ KEY_INVERT, "inv" },
+	{ KEY_SAMPLE_AFTER_VALUE, "period" },
+	{ KEY_UMASK, "umask" },
+	{ KEY_NODE_TYPE, "type" },
+	{ KEY_RDWR_MASK, "rdwrmask" },
+	{ KEY_EN_ALL_CORES, "enallcores" },
+	{ KEY_EN_ALL_SLICES, "enallslices" },
+	{ KEY_SLICE_ID, "sliceid" },
+	{ KEY_THREAD_MASK, "threadmask" },
+	{ KEY_COUNTER_ID_MASK, "counterid_mask" },
 };
 
 static const struct {
 	uint16_t first, last;
 	const char *term;
 } terms_msrs[] = {
-	{ 0x1a6, 0x1a7, ",offcore_rsp=" },
-	{ 0x3e0, 0x3e3, ",offmodule_rsp=" },
-	{ 0x3f6, 0x3f6, ",ldlat=" },
-	{ 0x3f7, 0x3f7, ",frontend=" },
+	{ 0x1a6, 0x1a7, "offcore_rsp" },
+	{ 0x3e0, 0x3e3, "offmodule_rsp" },
+	{ 0x3f6, 0x3f6, "ldlat" },
+	{ 0x3f7, 0x3f7, "frontend" },
 };
 
 /* Intel's fixed counters, as the general events that count the same. */
@@ -57,13 +58,21 @@ static const struct {
 	{ "cpu_clk_unhalted.ref", "event=0x0,umask=0x03,period=2000003" },
 };
 
+static void terms_start(struct buf *out, const char *term)
+{
+	if (out->size)
+		buf_add_byte(out, ',');
+	buf_add_text(out, term);
+	buf_add_byte(out, '=');
+}
+
 /* As in perf's tables, a single digit never gets "0x". */
 static void terms_add(struct buf *out, const char *term, uint64_t value,
 		      bool is_hex)
 {
 	char digits[TEXT_NUMBER_SIZE];
 
-	buf_add_text(out, term);
+	terms_start(out, term);
 	buf_add_text(out, is_hex && value >= 10
 				  ? pmutab__hex(digits, value)
 				  : pmutab__decimal(digits, value));
@@ -72,7 +81,7 @@ static void terms_add(struct buf *out, const char *term, uint64_t value,
 static void terms_add_leading(const struct entry *entry, struct buf *out)
 {
 	struct entry_number number;
-	const char *term = "event=";
+	const char *term = "event";
 	uint64_t code = 0;
 
 	if (entry_first_number(entry, KEY_EVENT_CODE, &number))
@@ -119,7 +128,7 @@ static void terms_add_msr(const struct entry *entry, struct buf *out)
 	if (!entry_number(entry, KEY_MSR_VALUE, &value))
 		return;
 	if (term) {
-		buf_add_text(out, term);
+		terms_start(out, term);
 		buf_add_text(out, value.is_hex ? "0x" : "");
 		buf_add(out, value.digits, (size_t)value.digit_count);
 	} else if (value.value && errors == diag_error_count()) {
@@ -128,18 +137,25 @@ static void terms_add_msr(const struct entry *entry, struct buf *out)
 	}
 }
 
-void terms_write(const struct entry *entry, struct buf *out)
+static void terms_add_optional(const struct entry *entry, enum entry_key key,
+			       const char *term, struct buf *out)
 {
 	struct entry_number number;
 
-	terms_add_leading(entry, out);
-	for (size_t i = 0; i < ARRAY_SIZE(terms_optional); i++) {
-		const struct terms_rule *rule = &terms_optional[i];
+	if (term && entry_has(entry, key) &&
+	    entry_number(entry, key, &number) && number.value)
+		terms_add(out, term, number.value, number.is_hex);
+}
 
-		if (entry_has(entry, rule->key) &&
-		    entry_number(entry, rule->key, &number) && number.value)
-			terms_add(out, rule->term, number.value, number.is_hex);
-	}
+void terms_write(const struct entry *entry, struct buf *out)
+{
+	terms_add_leading(entry, out);
+	for (size_t i = 0; i < ARRAY_SIZE(terms_optional); i++)
+		terms_add_optional(entry, terms_optional[i].key,
+				   terms_optional[i].term, out);
+	for (size_t i = 0; i < entry->keys->extra_count; i++)
+		terms_add_optional(entry, ENTRY_KEYS + i, entry->keys->terms[i],
+				   out);
 	if (*entry_text(entry, KEY_FILTER)) {
 		buf_add_byte(out, ',');
 		buf_add_text(out, entry_text(entry, KEY_FILTER));
@@ -147,10 +163,47 @@ void terms_write(const struct entry *entry, struct buf *out)
 	terms_add_msr(entry, out);
 }
 
+static bool terms_is_given(const struct entry *entry, enum entry_key key)
+{
+	return *text_skip_space(entry_text(entry, key));
+}
+
+enum entry_key terms_code_key(const struct entry *entry)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(terms_leading); i++)
+		if (terms_is_given(entry, terms_leading[i].key))
+			return terms_leading[i].key;
+	return terms_is_given(entry, KEY_EVENT_CODE) ? KEY_EVENT_CODE
+						     : ENTRY_VALUES;
+}
+
+bool terms_has_qualifier(const struct entry *entry)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(terms_optional); i++)
+		if (terms_optional[i].key != KEY_SAMPLE_AFTER_VALUE &&
+		    terms_is_given(entry, terms_optional[i].key))
+			return true;
+	for (size_t i = 0; i < entry->keys->extra_count; i++)
+		if (entry->keys->terms[i] &&
+		    terms_is_given(entry, ENTRY_KEYS + i))
+			return true;
+	return terms_is_given(entry, KEY_EXT_SEL) ||
+	       terms_is_given(entry, KEY_FILTER) ||
+	       terms_is_given(entry, KEY_MSR_VALUE);
+}
+
+bool terms_is_name(const char *text)
+{
+	size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_-");
+
+	return ascii_is_alpha(*text) && !text[length] &&
+	       length <= PMUTAB_NAME_MAX;
+}
+
 const char *terms_fixed(const char *name)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(terms_fixed_counters); i++)
-		if (ascii_equal(name, terms_fixed_counters[i].name))
+		if (!ascii_fold_compare(name, terms_fixed_counters[i].name))
 			return terms_fixed_counters[i].encoding;
 	return NULL;
 }

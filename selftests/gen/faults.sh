@@ -115,7 +115,7 @@ an_unknown_value_gets_the_nearest() {
 		'20: AggregationMode: unknown value "Socket"; expected one of PerChip, PerCore'
 	entry '"MSRIndex": "0x123", "MSRValue": "1"' \
 		'13: MSRIndex: no term is known for MSR 0x123; give the term with Filter'
-	put t/x86/std.json '[{"EventName": "L1D_CACHE"}, {"EventName": "CYCLES"}]'
+	put t/x86/std.json '[{"EventName": "L1D_CACHE", "EventCode": 0}, {"EventName": "CYCLES", "EventCode": 0}]'
 	entry '"ArchStdEvent": "CYLCES"' \
 		'17: ArchStdEvent: x86 has no standard event or metric "CYLCES"; the nearest is "cycles"'
 }
@@ -133,8 +133,8 @@ a_bad_formula_or_pattern_is_located_within_its_string() {
 }
 
 a_duplicate_event_names_both_places() {
-	put t/x86/m/a.json '[' ' {"EventName": "E"}]'
-	json '[{"EventName": "e"}]' \
+	put t/x86/m/a.json '[' ' {"EventName": "E", "EventCode": 0}]'
+	json '[{"EventName": "e", "EventCode": 0}]' \
 		'1:2: duplicate event "e" for PMU default_core; the first is at t/x86/m/a.json:2:2'
 }
 

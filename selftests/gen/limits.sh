@@ -58,11 +58,11 @@ names_have_a_limit() {
 
 a_field_is_kept_whole_or_refused() {
 	text=$(repeat 262143 d)
-	put "$FILE" "[{\"EventName\": \"e\", \"BriefDescription\": \"$text\"}]"
+	put "$FILE" "[{\"EventName\": \"e\", \"BriefDescription\": \"$text\", \"EventCode\": 0}]"
 	gen t
 	expect_cells 7 "$text"
-	put "$FILE" "[{\"EventName\": \"e\", \"BriefDescription\": \"d$text\"}," \
-		"{\"EventName\": \"f\", \"BriefDescription\": \"$text\", \"PEBS\": 1}," \
+	put "$FILE" "[{\"EventName\": \"e\", \"BriefDescription\": \"d$text\", \"EventCode\": 0}," \
+		"{\"EventName\": \"f\", \"BriefDescription\": \"$text\", \"PEBS\": 1, \"EventCode\": 0}," \
 		"{\"EventName\": \"g\", \"Filter\": \"$text\"}]"
 	put t/x86/m/metricgroups.json "{\"G\": \"d$text\"}"
 	capped 32 t
@@ -97,8 +97,8 @@ unknown_keys_and_rows_have_limits() {
 }
 
 pmus_have_a_limit() {
-	{ echo '[' && numbered 5000 '{"EventName": "e", "Unit": "u%d"},'; } | put "$FILE"
-	put t/x86/a/e.json '[{"EventName": "e", "Unit": "u0"}, {"EventName": "e"}]'
+	{ echo '[' && numbered 5000 '{"EventName": "e", "Unit": "u%d", "EventCode": 0},'; } | put "$FILE"
+	put t/x86/a/e.json '[{"EventName": "e", "Unit": "u0", "EventCode": 0}, {"EventName": "e", "EventCode": 0}]'
 	capped 32 t
 	expect_err "$FILE:4098:1: more PMUs in one table than the limit of 4096"
 }

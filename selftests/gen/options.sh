@@ -63,6 +63,12 @@ a_wrong_call_exits_with_2() {
 		--compress gzip
 	wrong '--symbol: "1a" is not a C identifier' --symbol 1a
 	wrong '--arch: an empty name in "x86,,arm"' --arch x86,,arm
+	for term in Key Key= =term Key=Term 'Key=a b'; do
+		wrong "--term: expected KEY=TERM, with the term in lower case, not \"$term\"" \
+			--term "$term"
+	done
+	wrong '--term: the key "UMask" has a meaning already' --term UMask=u
+	wrong '--term: the key "K" has a meaning already' --term K=a --term K=b
 	wrong '--base can be given only once' --base t --base t
 	wrong '-o and --header both name "out.img"' -o out.img --header out.img t
 	for size in 127 65537 65k 4096x -4096 0x 4294971392; do

@@ -14,7 +14,7 @@ encodes() {
 
 # describes MEMBERS "DESC|LONG_DESC"
 describes() {
-	put "$FILE" "[{\"EventName\": \"E\", $1}]"
+	put "$FILE" "[{\"EventName\": \"E\", \"EventCode\": 0, $1}]"
 	gen t
 	expect_cells 7,8 "$2"
 }
@@ -51,7 +51,7 @@ an_msr_value_is_named_by_its_index() {
 	encodes '"MSRIndex": "0x3F6", "MSRValue": "0x0"' event=0,ldlat=0x0
 	encodes '"MSRIndex": "0x3F7", "MSRValue": "17"' event=0,frontend=17
 	encodes '"MSRIndex": "0x3E3", "MSRValue": "1"' event=0,offmodule_rsp=1
-	encodes '"MSRIndex": "0x3F6"' event=0
+	encodes '"MSRIndex": "0x3F6", "EventCode": 0' event=0
 	encodes '"MSRIndex": "0x00", "MSRValue": "0x00"' event=0
 }
 
@@ -74,10 +74,10 @@ six_names_have_fixed_encodings() {
 }
 
 a_unit_becomes_a_pmu() {
-	put "$FILE" '[{"EventName": "e"}, {"EventName": "e", "Unit": "iMPH-U"},
-		{"EventName": "e", "Unit": "L3PMC"},
-		{"EventName": "e", "Unit": "iMC"},
-		{"EventName": "e", "Unit": "hisi_sccl,hha"}]'
+	put "$FILE" '[{"EventName": "e", "EventCode": 0}, {"EventName": "e", "Unit": "iMPH-U", "EventCode": 0},
+		{"EventName": "e", "Unit": "L3PMC", "EventCode": 0},
+		{"EventName": "e", "Unit": "iMC", "EventCode": 0},
+		{"EventName": "e", "Unit": "hisi_sccl,hha", "EventCode": 0}]'
 	gen t
 	expect_cells 3 amd_l3 default_core hisi_sccl,hha uncore_arb uncore_imc
 }
@@ -103,8 +103,8 @@ notes_follow_each_description() {
 }
 
 the_topic_is_the_name_of_the_file() {
-	put t/x86/m/uncore-io-x.json '[{"EventName": "a"}]'
-	put t/x86/m/skl-metrics.json '[{"EventName": "b"}]'
+	put t/x86/m/uncore-io-x.json '[{"EventName": "a", "EventCode": 0}]'
+	put t/x86/m/skl-metrics.json '[{"EventName": "b", "EventCode": 0}]'
 	gen t
 	expect_cells 4,6 'a|uncore io x' 'b|metrics'
 }
@@ -140,7 +140,7 @@ a_standard_entry_fills_what_is_empty() {
 	put t/x86/std.json '[{"EventName": "STD", "EventCode": "7",
 		"BriefDescription": "sd", "PublicDescription": "sl",
 		"Deprecated": "1", "PerPkg": "1"},
-		{"EventName": "unused"}, {"MetricName": "Sm", "MetricExpr": "x"}]'
+		{"EventName": "unused", "EventCode": 0}, {"MetricName": "Sm", "MetricExpr": "x"}]'
 	put "$FILE" '[{"ArchStdEvent": "std"}, {"ArchStdEvent": "SM"},
 		{"ArchStdEvent": "Std", "EventName": "own", "EventCode": "8",
 		 "BriefDescription": "d", "PublicDescription": "d",
@@ -151,15 +151,15 @@ a_standard_entry_fills_what_is_empty() {
 }
 
 standard_entries_belong_to_their_architecture() {
-	put t/arm64/std.json '[{"EventName": "std"}]'
+	put t/arm64/std.json '[{"EventName": "std", "EventCode": 0}]'
 	put "$FILE" '[{"ArchStdEvent": "std"}]'
 	refuse t
 	expect_err "$FILE:1:19: ArchStdEvent: x86 has no standard event or metric \"std\""
 }
 
 an_unknown_key_gets_one_warning() {
-	put "$FILE" '[{"EventName": "a", "Umask": "1", "Extra": {"a": [1, {}]}},' \
-		'{"EventName": "b", "Umask": "2"}]'
+	put "$FILE" '[{"EventName": "a", "Umask": "1", "Extra": {"a": [1, {}]},' \
+		'"EventCode": 0}, {"EventName": "b", "Umask": "2", "EventCode": 0}]'
 	run "$PMUTAB_GEN" -o out.img t
 	expect_status 0
 	expect_err_has "$FILE:1:21: warning: unknown key \"Umask\" (2 times); the nearest is \"UMask\""
@@ -168,6 +168,21 @@ an_unknown_key_gets_one_warning() {
 	expect_cells 5 event=0 event=0
 	refuse --strict t
 	expect_err_has "$FILE:1:21: unknown key \"Umask\""
+}
+
+a_vendors_key_becomes_a_term() {
+	put t/x86/std.json '[{"EventName": "s", "EventCode": 1, "ConstId": 2}]'
+	put "$FILE" '[{"ArchStdEvent": "s"}, {"EventName": "a", "Lane": true},
+		{"EventName": "b", "Filter": "f=1", "ConstId": "0x1F", "UMask": 3},
+		{"EventName": "c", "EventCode": 4, "ConstId": "0"}]'
+	gen --term ConstId=constid --term=Lane=lane-id t
+	expect_cells 4,5 'a|event=0,lane-id=1' \
+		'b|event=0,umask=3,constid=0x1f,f=1' 'c|event=4' \
+		's|event=1,constid=2'
+	put "$FILE" '[{"EventName": "a", "ConstId": "x"}, {"constid": 1}]'
+	refuse --term ConstId=constid t
+	expect_err_has "$FILE:1:32: ConstId: \"x\" is not a number"
+	expect_err_has '"constid" (1 time); the nearest is "ConstId"'
 }
 
 an_msr_value_without_its_index_gets_a_warning() {
@@ -191,4 +206,5 @@ ktap_main \
 	a_standard_entry_fills_what_is_empty \
 	standard_entries_belong_to_their_architecture \
 	an_unknown_key_gets_one_warning \
+	a_vendors_key_becomes_a_term \
 	an_msr_value_without_its_index_gets_a_warning

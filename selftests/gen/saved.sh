@@ -92,7 +92,7 @@ numbers_may_be_written_loosely() {
 
 ids_may_be_written_with_0X() {
 	same "$MAP" sed 's/0x/0X/'
-	put "$FILE" '[{"EventName": "e", "Compat": "0X30|A0X"}]'
+	put "$FILE" '[{"EventName": "e", "Compat": "0X30|A0X", "EventCode": 0}]'
 	rm t/x86/m/metricgroups.json
 	table t/arm64/m
 	put t/arm64/mapfile.csv '0x410fd030,1,m,core'

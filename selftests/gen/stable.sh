@@ -11,7 +11,7 @@ grow() {
 	shift
 	for n; do
 		put "$root/a$((n % 2))/m$((n % 3))/f$n.json" "[
-			{\"EventName\": \"I$n\", \"BriefDescription\": \"Item $n\"},
+			{\"EventName\": \"I$n\", \"EventCode\": 0, \"BriefDescription\": \"Item $n\"},
 			{\"MetricName\": \"first\", \"MetricExpr\": \"$n.5 * 3\"}]"
 		put "$root/a$((n % 2))/mapfile.csv" 'x,1,m0,core' 'y,1,m1,core'
 	done

@@ -50,7 +50,7 @@ a_folder_at_the_wrong_level_is_refused() {
 }
 
 a_misplaced_mapfile_shows_the_wrong_level() {
-	put t/arm64/std.json '[{"EventName": "a"}]'
+	put t/arm64/std.json '[{"EventName": "a", "EventCode": 0}]'
 	put t/arm64/arm/a53/e.json '[{"ArchStdEvent": "a"}]'
 	put t/arm64/mapfile.csv '0x410fd030,1,arm/a53,core'
 	for folder in . t/arm64; do
@@ -222,7 +222,7 @@ an_image_stands_for_its_tree() {
 }
 
 an_image_merges_with_a_tree() {
-	put "$FILE" '[{"EventName": "a"}, {"EventName": "b"}]'
+	put "$FILE" '[{"EventName": "a", "EventCode": 0}, {"EventName": "b", "EventCode": 0}]'
 	table more/x86/m b 2
 	gen t
 	gen out.img more
@@ -230,7 +230,7 @@ an_image_merges_with_a_tree() {
 }
 
 an_image_without_text_stays_so() {
-	put "$FILE" '[{"EventName": "a", "BriefDescription": "d"}]'
+	put "$FILE" '[{"EventName": "a", "BriefDescription": "d", "EventCode": 0}]'
 	gen --no-text t
 	expect_cells 4,7 'a|'
 	mv out.img bare.img
