@@ -35,6 +35,7 @@ bool build_image(const struct model *model, const struct build_options *options,
 	bool ok = true;
 
 	runs_build(&layout);
+	layout_choose_form(&layout, options->codec);
 	attrs_assign(&layout);
 	texts_intern(&layout);
 	build_number(&layout);

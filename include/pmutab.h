@@ -148,12 +148,13 @@ struct pmutab {
 	struct pmutab_allocator allocator;
 	pmutab_trace_fn trace;
 	void *trace_ctx;
-	struct pmutab_cache *cache; /* shared: NULL until a block is needed */
+	void *cache; /* shared: NULL until a block is needed */
 	uint8_t *slot[2]; /* fixed: for keys, and for text if there is room */
 	uint32_t slot_block[2]; /* which block each slot holds */
 	uintptr_t counter[2]; /* by enum pmutab_counter */
+	uintptr_t bitpack_kinds; /* a bit for each kind that is read in place */
 	struct pmutab_array section[24];
-	void *reserved[8];
+	void *reserved[7];
 };
 
 /**
@@ -186,11 +187,11 @@ struct pmutab_record {
 	uint32_t table;
 	uint32_t kind;
 	/* private: */
-	const struct pmutab_memo *memo;
+	const uint8_t *bitpack; /* its block, if that is read in place */
 	uint32_t block; /* the key block that holds its row */
 	uint32_t attr;
 	uint32_t text[2]; /* the numbers of its descriptions, if known */
-	uint16_t item_at[3]; /* its offsets in three columns, if known */
+	uint16_t item_at[3]; /* where three of its items are, if known */
 	uint16_t row;
 };
 
@@ -205,14 +206,14 @@ struct pmutab_iter {
 	struct pmutab_table table;
 	const char *pmu;
 	const char *name;
-	const struct pmutab_memo *memo;
+	const uint8_t *bitpack; /* @block, once a row of it is read in place */
 	uint32_t block; /* the key block that is being read */
 	uint32_t end; /* the block after the last one to read */
 	uint32_t row; /* how many rows of @block have been passed */
-	uint32_t name_at; /* offsets of the next row, from the block's start */
-	uint32_t set_at;
-	uint32_t text_refs[3]; /* what that row's references are deltas from */
-	uint16_t item_at[7]; /* its offsets within the other columns */
+	uint32_t name_at; /* the next name: its offset, or its number */
+	uint32_t set_at; /* the next set's offset, or the next name's row */
+	uint32_t text_refs[3]; /* what the next references are deltas from */
+	uint16_t item_at[7]; /* offsets within the other columns */
 	uint8_t folded; /* bytes of @name that the last name had, case aside */
 	uint8_t exact; /* and how many of them in the same case */
 };
@@ -261,9 +262,8 @@ int pmutab_open_fixed(struct pmutab *pt, const void *image, size_t size,
  *
  * Any number of threads may then use @pt at once. None takes a lock.
  * Whatever the image, the cache holds at most PMUTAB_IMAGE_DECODED_SIZE bytes
- * of blocks, a pointer for each block, 33 KiB, and 640 bytes for each record
- * of a name that was looked up. Threads that race may each add a copy of what
- * they are making.
+ * of blocks, a pointer for each block, and 33 KiB. Threads that race may each
+ * add a copy of what they are making.
  *
  * Return: 0, PMUTAB_EINVAL, PMUTAB_ECORRUPT, PMUTAB_EVERSION, PMUTAB_ECODEC,
  * or PMUTAB_ENOTSUP in a build without compare-and-swap.
@@ -287,7 +287,8 @@ void pmutab_close(struct pmutab *pt);
  * @table: filled in
  *
  * Return: 0, PMUTAB_ENOENT, PMUTAB_EINVAL, or PMUTAB_ELIMIT for an id that is
- * too long, or too much work for a pattern.
+ * too long, or too much work for a pattern. A build without patterns tries the
+ * MIDR rows alone, and gives PMUTAB_ENOTSUP if it passed over others in vain.
  */
 int pmutab_table_match(struct pmutab *pt, const char *arch, const char *cpuid,
 		       struct pmutab_table *table);
@@ -464,6 +465,21 @@ int pmutab_field_number(const struct pmutab_record *rec,
 			enum pmutab_field field);
 
 /**
+ * pmutab_record_term() - read one term of an event's encoding as a number
+ * @rec: the record
+ * @term: such as "event" or "umask"
+ * @value: set to its value; to 1 for a term that has none, and to 0 on failure
+ *
+ * This needs no buffer for the text. Of a term that is repeated, the last
+ * counts. The generator leaves most terms out where their value is 0.
+ *
+ * Return: 0, PMUTAB_ENOENT when the encoding lacks the term, PMUTAB_ESYNTAX or
+ * PMUTAB_ERANGE when its value is no number of 64 bits, or PMUTAB_EINVAL.
+ */
+int pmutab_record_term(const struct pmutab_record *rec, const char *term,
+		       uint64_t *value);
+
+/**
  * pmutab_table_at() - get a table by number; decodes nothing
  * @pt: an open image
  * @index: from 0, in bytewise order of the names
@@ -598,7 +614,8 @@ const char *pmutab_codec_name(int codec);
  * @pt: an open image
  * @counter: what to read
  *
- * A block that is stored uncompressed counts when it is taken into use.
+ * A block that is stored uncompressed counts when it is taken into use. The
+ * bit-packed event blocks of format 2 are searched in place, and never count.
  *
  * Return: the count, or 0 for a counter that is not known.
  */

@@ -165,7 +165,9 @@ static void attrs_add_row(struct attrs_list *list,
 	     field++) {
 		const char *text = layout_field(list->layout, row, field);
 
-		if (!*text || format_is_text(field) || format_has_column(field))
+		if (!*text || format_is_text(field) ||
+		    (format_has_column(field) &&
+		     !layout_is_bitpack(list->layout, row->record->kind)))
 			continue;
 		if (field == PMUTAB_FIELD_ENCODING)
 			attrs_add_encoding(list, stats, text, row);

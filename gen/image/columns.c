@@ -13,8 +13,7 @@ void columns_start(struct columns *columns, const struct layout *layout,
 	*columns = (struct columns){
 		.layout = layout,
 		.name_above = fence,
-		.newest_text = newest_text,
-		.text_above = { newest_text, newest_text },
+		.deltas = { newest_text, { newest_text, newest_text } },
 	};
 	buf_add_varint(&columns->bytes[COLUMN_TEXTS], newest_text);
 }
@@ -39,10 +38,8 @@ static void columns_add_string(struct columns *columns,
 static void columns_add_name(struct columns *columns, const char *name)
 {
 	struct buf *names = &columns->bytes[COLUMN_NAMES];
-	unsigned int kept = 0;
+	unsigned int kept = keys_kept(columns->name_above, name);
 
-	while (name[kept] && name[kept] == columns->name_above[kept])
-		kept++;
 	buf_add_byte(names, kept);
 	buf_add_byte(names, (unsigned int)strlen(name + kept));
 	buf_add_text(names, name + kept);
@@ -51,26 +48,27 @@ static void columns_add_name(struct columns *columns, const char *name)
 }
 
 /*
- * Code the number of a text. Texts are numbered in order of first use, so most
- * are the next new one. Any other is a zigzag delta from @above, the previous
- * reference of its kind, short or long.
+ * Texts are numbered in order of first use, so most are the next new one. Any
+ * other is a zigzag delta from the previous reference of its sort.
  */
-static uint32_t columns_reference(struct columns *columns, uint32_t *above,
-				  uint32_t number)
+uint32_t columns_reference(const struct layout *layout,
+			   struct text_deltas *deltas, const struct row *row,
+			   bool is_long)
 {
-	uint32_t code;
+	uint32_t number = layout->texts[row->texts[is_long]].number;
+	uint32_t *above = &deltas->above[is_long], code;
 
 	if (!number)
 		return REF_NONE;
-	if (number == columns->newest_text + 1)
+	if (number == deltas->newest + 1)
 		code = REF_NEXT;
 	else if (number >= *above)
 		code = REF_STEP + 2 * (number - *above);
 	else
 		code = REF_STEP + 2 * (*above - number) - 1;
 	*above = number;
-	if (number > columns->newest_text)
-		columns->newest_text = number;
+	if (number > deltas->newest)
+		deltas->newest = number;
 	return code;
 }
 
@@ -86,10 +84,9 @@ void columns_add(struct columns *columns, const struct row *row)
 	columns_add_number(columns, COLUMN_SECOND, row->numbers[1]);
 	columns_add_number(columns, COLUMN_THIRD, row->numbers[2]);
 	for (size_t i = 0; i < 2; i++)
-		columns_add_number(
-			columns, COLUMN_TEXTS,
-			columns_reference(columns, &columns->text_above[i],
-					  layout->texts[row->texts[i]].number));
+		columns_add_number(columns, COLUMN_TEXTS,
+				   columns_reference(layout, &columns->deltas,
+						     row, i));
 	for (unsigned int field = PMUTAB_FIELD_FORMULA;
 	     format_has_column(field); field++)
 		columns_add_string(columns, format_column_of(field),

@@ -141,5 +141,6 @@ void compress_blocks(struct layout *layout, enum pmutab_codec codec)
 	if (codec == PMUTAB_CODEC_NONE)
 		return;
 	for (enum format_stream stream = 0; stream < STREAM_COUNT; stream++)
-		compress_stream(layout, codec, stream);
+		if (layout->coders[stream] != CODER_BITPACK)
+			compress_stream(layout, codec, stream);
 }

@@ -7,7 +7,8 @@
  *   runs.c      groups tables into runs, and equal records into rows
  *   attrs.c     splits rows into shared attributes and their own numbers
  *   texts.c     stores each description once, in text blocks
- *   keys.c      cuts the sorted rows into key blocks, which columns.c writes
+ *   keys.c      cuts the sorted rows into key blocks, which columns.c writes,
+ *               or bitpack.c for those that are searched in place
  *   compress.c  compresses the blocks, with ../codec
  *   emit.c      writes the header, and what sections.c and pool.c fill
  *
@@ -181,6 +182,8 @@ bool emit_image(const struct layout *layout, enum pmutab_codec codec,
 		struct buf *image);
 
 /* layout.c */
+/* Choose the form of the event blocks. The spans must have their rows. */
+void layout_choose_form(struct layout *layout, enum pmutab_codec codec);
 size_t layout_block_size(const struct layout *layout,
 			 enum format_stream stream);
 /* The result is valid until the next block is added. */
@@ -189,6 +192,29 @@ struct block *layout_add_block(struct layout *layout,
 void layout_free_blocks(struct layout *layout);
 void layout_free(struct layout *layout);
 void buf_add_varint(struct buf *buf, uint64_t value);
+
+static inline enum format_stream layout_stream(const struct layout *layout,
+					       enum pmutab_kind kind)
+{
+	return format_stream_of(kind,
+				layout->coders[STREAM_EVENTS] == CODER_BITPACK);
+}
+
+static inline bool layout_is_bitpack(const struct layout *layout,
+				     enum pmutab_kind kind)
+{
+	return layout->coders[layout_stream(layout, kind)] == CODER_BITPACK;
+}
+
+/* Front coding: how many bytes @name shares with the one above it. */
+static inline unsigned int keys_kept(const char *above, const char *name)
+{
+	unsigned int kept = 0;
+
+	while (name[kept] && name[kept] == above[kept])
+		kept++;
+	return kept;
+}
 
 /* The id of a field's string as the image gets it: --no-text empties three. */
 static inline uint32_t layout_field_id(const struct layout *layout,
@@ -227,10 +253,21 @@ static inline struct row *layout_next_row(const struct layout *layout,
 #define layout_for_each_row(row, layout) \
 	for ((row) = NULL; ((row) = layout_next_row(layout, row));)
 
-/* ---- columns.c: the bytes of a key block ---- */
+/* ---- columns.c: the bytes of a key block of columns ---- */
 
 /* The most that a block's column sizes and first references take. */
 #define COLUMNS_OVERHEAD 24
+
+/* What the next reference to a text is a delta from, in either form of block. */
+struct text_deltas {
+	uint32_t newest; /* the highest text number so far */
+	uint32_t above[2]; /* the last short and long text numbers */
+};
+
+/* The code of a row's reference to its short or long description. */
+uint32_t columns_reference(const struct layout *layout,
+			   struct text_deltas *deltas, const struct row *row,
+			   bool is_long);
 
 /* A key block while rows are added to it, in order. */
 struct columns {
@@ -238,8 +275,7 @@ struct columns {
 	struct buf bytes[COLUMN_COUNT];
 	size_t needed[COLUMN_COUNT]; /* the zeros after this much are dropped */
 	const char *name_above; /* of the previous row; at first the fence */
-	uint32_t newest_text; /* the highest text number so far */
-	uint32_t text_above[2]; /* the last short and long text numbers */
+	struct text_deltas deltas;
 };
 
 /* @newest_text is the number that REF_NEXT counts on from. */
@@ -261,6 +297,26 @@ struct pool {
 uint32_t pool_string(struct pool *pool, const char *text);
 void pool_write(struct pool *pool, struct buf *out);
 void pool_free(struct pool *pool);
+
+/* ---- bitpack.c: the bytes of a key block that is searched in place ---- */
+
+/* Add the ends of a block's names to @pool, which must then be written. */
+void bitpack_pool_names(const struct block *block, struct pool *pool);
+/* Fill @block->raw. Returns the highest text number, as it takes one. */
+uint32_t bitpack_write(const struct layout *layout, struct block *block,
+		       struct pool *pool, uint32_t newest_text);
+
+/* The sizes of the blocks that could end at some row of one span. */
+struct bitpack_sizer;
+
+struct bitpack_sizer *bitpack_sizer_new(const struct span *span);
+/*
+ * Set @sizes[n] to about the bytes of the n rows before @end as one block, less
+ * their references. Returns the greatest n: it is at least 1, and else keeps
+ * the size within @room.
+ */
+size_t bitpack_sizes(const struct bitpack_sizer *sizer, size_t end, size_t room,
+		     uint32_t sizes[BITPACK_ROWS_MAX + 1]);
 
 /* ---- sections.c: the content of each section ---- */
 

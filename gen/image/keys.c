@@ -11,6 +11,8 @@
 
 /* What a cut costs besides its fence, in bytes of image. */
 #define KEYS_CUT_COST 100
+/* The same for a bit-packed block, whose own size is known. */
+#define KEYS_INDEX_COST 8
 /*
  * The cost of a cut between rows of one name, whose lookup then decodes two
  * blocks.
@@ -83,44 +85,79 @@ static void keys_measure(const struct layout *layout, const struct span *span,
 	columns_finish(&sized, NULL);
 }
 
-static uint64_t keys_cut_cost(const struct span *span, size_t at)
+/* The length of the fence, or a penalty. There is none at either end. */
+static uint64_t keys_fence_cost(const struct span *span, size_t at)
 {
-	const char *name = span->rows[at].name;
-	size_t shared = at ? keys_shared_size(span->rows[at - 1].name, name)
-			   : 0;
+	size_t shared;
 
-	return KEYS_CUT_COST + (name[shared] ? shared : KEYS_SPLIT_COST);
+	if (!at || at == span->row_count)
+		return 0;
+	shared = keys_shared_size(span->rows[at - 1].name, span->rows[at].name);
+	return span->rows[at].name[shared] ? shared : KEYS_SPLIT_COST;
 }
 
 /*
- * cost[i] is the least cost of a cut before row i and of all earlier cuts;
- * start[i] is the first row of the block that ends there.
+ * Both set @start[i] to the first row of the block that ends before row i, given
+ * @cost[i], the least cost of a cut there and of all that is above it.
  */
-static void keys_cut_span(const struct layout *layout, struct span *span)
+static void keys_plan_columns(const struct layout *layout,
+			      const struct span *span, size_t room,
+			      uint64_t *cost, size_t *start)
 {
-	size_t room = layout_block_size(layout, format_stream_of(span->kind)) -
-		      COLUMNS_OVERHEAD;
-	size_t count = span->row_count;
-	uint64_t *ends = xcalloc(count + 1, sizeof(*ends));
-	uint64_t *cost = xcalloc(count + 1, sizeof(*cost));
-	size_t *start = xcalloc(count + 1, sizeof(*start));
+	uint64_t *ends = xcalloc(span->row_count + 1, sizeof(*ends));
 
 	keys_measure(layout, span, ends);
-	for (size_t end = 1; end <= count; end++) {
+	for (size_t end = 1; end <= span->row_count; end++) {
 		size_t best = end - 1;
 
 		for (size_t at = best; at-- && ends[end] - ends[at] <= room;)
 			if (cost[at] <= cost[best])
 				best = at;
 		start[end] = best;
-		if (end < count)
-			cost[end] = cost[best] + keys_cut_cost(span, end);
+		cost[end] =
+			cost[best] + KEYS_CUT_COST + keys_fence_cost(span, end);
 	}
+	free(ends);
+}
+
+/* Here the cuts also follow the data: like rows share narrow cells. */
+static void keys_plan_bitpack(const struct span *span, size_t room,
+			      uint64_t *cost, size_t *start)
+{
+	struct bitpack_sizer *sizer = bitpack_sizer_new(span);
+	uint32_t sizes[BITPACK_ROWS_MAX + 1];
+
+	for (size_t end = 1; end <= span->row_count; end++) {
+		size_t most = bitpack_sizes(sizer, end, room, sizes), best = 1;
+
+		for (size_t n = 2; n <= most; n++)
+			if (cost[end - n] + sizes[n] <=
+			    cost[end - best] + sizes[best])
+				best = n;
+		start[end] = end - best;
+		cost[end] = cost[end - best] + sizes[best] + KEYS_INDEX_COST +
+			    keys_fence_cost(span, end);
+	}
+	free(sizer);
+}
+
+static void keys_cut_span(const struct layout *layout, struct span *span)
+{
+	size_t room =
+		layout_block_size(layout, layout_stream(layout, span->kind));
+	size_t count = span->row_count;
+	uint64_t *cost = xcalloc(count + 1, sizeof(*cost));
+	size_t *start = xcalloc(count + 1, sizeof(*start));
+
+	if (layout_is_bitpack(layout, span->kind))
+		keys_plan_bitpack(span, room, cost, start);
+	else
+		keys_plan_columns(layout, span, room - COLUMNS_OVERHEAD, cost,
+				  start);
 	for (size_t end = count; end; end = start[end])
 		for (size_t i = start[end]; i < end; i++)
 			span->rows[i].bucket =
 				BUCKET_SORTED + (uint32_t)start[end];
-	free(ends);
 	free(cost);
 	free(start);
 }
@@ -155,18 +192,16 @@ static int keys_by_bucket(const void *left, const void *right)
 }
 
 /* Returns the highest text number, from which the next sorted block counts. */
-static uint32_t keys_write_block(const struct layout *layout,
-				 struct block *block, uint32_t newest_text)
+static uint32_t keys_write_columns(const struct layout *layout,
+				   struct block *block, uint32_t newest_text)
 {
 	struct columns columns;
 
 	columns_start(&columns, layout, buf_text(&block->fence), newest_text);
-	for (size_t i = 0; i < block->row_count; i++) {
+	for (size_t i = 0; i < block->row_count; i++)
 		columns_add(&columns, block->rows[i]);
-		block->members |= block->rows[i]->members;
-	}
 	columns_finish(&columns, &block->raw);
-	return columns.newest_text;
+	return columns.deltas.newest;
 }
 
 /*
@@ -186,8 +221,8 @@ static void keys_assign_blocks(struct layout *layout, struct span *span)
 	span->first_sorted = span->first_block;
 	for (size_t i = 0; i < span->row_count; i++) {
 		if (!block || order[i]->bucket != order[i - 1]->bucket) {
-			block = layout_add_block(layout,
-						 format_stream_of(span->kind));
+			block = layout_add_block(
+				layout, layout_stream(layout, span->kind));
 			if (order[i]->bucket < BUCKET_SORTED)
 				span->first_sorted++;
 			else if (i && order[i - 1]->bucket >= BUCKET_SORTED)
@@ -195,25 +230,44 @@ static void keys_assign_blocks(struct layout *layout, struct span *span)
 						order[i]->name, &block->fence);
 		}
 		*ARRAY_PUSH(block->rows, block->row_count) = order[i];
+		block->members |= order[i]->members;
 	}
 	free(order);
 }
 
+/* The ends of all bit-packed names share one pool, in the dictionary's place. */
+static void keys_write_pool(struct layout *layout, struct pool *pool)
+{
+	if (layout->coders[STREAM_EVENTS] != CODER_BITPACK)
+		return;
+	for (size_t i = 0; i < layout->block_count; i++)
+		if (layout->blocks[i].stream == STREAM_EVENTS)
+			bitpack_pool_names(&layout->blocks[i], pool);
+	buf_cut(&layout->dicts[STREAM_EVENTS], 0);
+	pool_write(pool, &layout->dicts[STREAM_EVENTS]);
+}
+
 void keys_write(struct layout *layout)
 {
+	struct pool pool = { 0 };
 	uint32_t newest_text = 0;
 
 	for (size_t i = 0; i < layout->span_count; i++)
 		keys_assign_blocks(layout, &layout->spans[i]);
 	layout->key_block_count = layout->block_count;
+	keys_write_pool(layout, &pool);
 
 	for (size_t i = 0; i < layout->block_count; i++) {
 		struct block *block = &layout->blocks[i];
 
-		if (block->rows[0]->bucket < BUCKET_SORTED)
-			keys_write_block(layout, block, 0);
+		if (layout->coders[block->stream] == CODER_BITPACK)
+			newest_text = bitpack_write(layout, block, &pool,
+						    newest_text);
+		else if (block->rows[0]->bucket < BUCKET_SORTED)
+			keys_write_columns(layout, block, 0);
 		else
 			newest_text =
-				keys_write_block(layout, block, newest_text);
+				keys_write_columns(layout, block, newest_text);
 	}
+	pool_free(&pool);
 }

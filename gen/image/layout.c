@@ -20,6 +20,29 @@ size_t layout_block_size(const struct layout *layout, enum format_stream stream)
 	return cap ? min_size(cap, usual) : usual;
 }
 
+/*
+ * Event blocks are bit-packed unless size comes first. That form has names in
+ * lower case, as every reader of JSON makes them; an image as input may not.
+ */
+void layout_choose_form(struct layout *layout, enum pmutab_codec codec)
+{
+	bool has_rows = false;
+	struct row *row;
+
+	if (layout->format < 2 || codec == PMUTAB_CODEC_DENSE)
+		return;
+	layout_for_each_row(row, layout) {
+		if (format_stream_of(row->record->kind, true) != STREAM_EVENTS)
+			continue;
+		has_rows = true;
+		for (const char *at = row->name; *at; at++)
+			if (*at != ascii_lower(*at))
+				return;
+	}
+	if (has_rows)
+		layout->coders[STREAM_EVENTS] = CODER_BITPACK;
+}
+
 struct block *layout_add_block(struct layout *layout, enum format_stream stream)
 {
 	struct block *block = ARRAY_PUSH(layout->blocks, layout->block_count);

@@ -150,8 +150,12 @@ static void profile_use_row(struct profiler *profiler, struct row *row,
 		if (row->members & subject.members)
 			unit->size +=
 				(uint32_t)keys_row_size(profiler->layout, row);
-	/* The hot index holds only hashes, so names that collide stay. */
-	unit->pinned = unit->size > unit->room ||
+	/*
+	 * Bit-packed rows are never decoded, so nothing is gained by moving them.
+	 * The hot index holds only hashes, so names that collide stay too.
+	 */
+	unit->pinned = layout_is_bitpack(profiler->layout, span->kind) ||
+		       unit->size > unit->room ||
 		       *profile_names_with_hash(profiler, subject.first) > 1;
 }
 

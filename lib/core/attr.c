@@ -75,22 +75,24 @@ static void attr_put_number(struct sink *sink, uint64_t value, uint32_t style)
 	pmutab__put(sink, at, (size_t)(end - at));
 }
 
-static int attr_read_number(const struct pmutab_record *rec, uint32_t style,
-			    struct sink *sink)
+/* The number of @rec that follows a piece of this @style. */
+static int attr_number(const struct pmutab_record *rec, uint32_t style,
+		       uint64_t *value)
 {
-	uint32_t which = style & PIECE_NUMBER_MASK;
-	struct cursor column;
-	int err = pmutab__record_item(
-		rec, which == 1 ? COLUMN_ATTRS : COLUMN_SECOND + which - 2,
-		&column);
+	unsigned int which = (style & PIECE_NUMBER_MASK) - 1;
+	struct cursor item;
+	int err;
 
-	if (err)
-		return err;
-	/* The first number follows the attribute, in the same column. */
-	if (which == 1)
-		pmutab__varint(&column);
-	attr_put_number(sink, pmutab__varint(&column), style);
-	return 0;
+	if (rec->bitpack) {
+		*value = pmutab__bitpack_cell(rec->pt, rec->bitpack,
+					      BITPACK_NUMBER + which, rec->row);
+		return 0;
+	}
+	err = pmutab__record_item(
+		rec, which ? COLUMN_SECOND + which - 1 : COLUMN_ATTRS, &item);
+	if (!err)
+		*value = pmutab__varint(&item);
+	return err;
 }
 
 int pmutab__attr_read(const struct pmutab_record *rec, enum pmutab_field field,
@@ -98,16 +100,81 @@ int pmutab__attr_read(const struct pmutab_record *rec, enum pmutab_field field,
 {
 	struct attr_piece piece;
 	struct cursor pieces;
-	int err = 0;
 
 	if (!attr_open(rec->pt, rec->attr, &pieces))
 		return PMUTAB_ECORRUPT;
-	while (!err && attr_next(rec->pt, &pieces, field, &piece)) {
+	while (attr_next(rec->pt, &pieces, field, &piece)) {
+		uint64_t value;
+		int err;
+
 		if (!piece.text || sink->length > PMUTAB_FIELD_MAX)
 			return PMUTAB_ECORRUPT;
 		pmutab__put_text(sink, piece.text);
-		if (piece.style & PIECE_NUMBER_MASK)
-			err = attr_read_number(rec, piece.style, sink);
+		if (!(piece.style & PIECE_NUMBER_MASK))
+			continue;
+		err = attr_number(rec, piece.style, &value);
+		if (err)
+			return err;
+		attr_put_number(sink, value, piece.style);
 	}
+	return 0;
+}
+
+/* The value of the term whose name ends at @at, within @piece. */
+static int attr_term_value(const struct pmutab_record *rec,
+			   const struct attr_piece *piece, const char *at,
+			   uint64_t *value)
+{
+	int err;
+
+	*value = 1;
+	if (*at++ != '=')
+		return 0;
+	if (!*at && piece->style & PIECE_NUMBER_MASK)
+		return attr_number(rec, piece->style, value);
+	err = pmutab__number_read(&at, false, value);
+	return !err && *at && *at != ',' ? PMUTAB_ESYNTAX : err;
+}
+
+/* No term is split between pieces, so the encoding need not be spelled out. */
+static int attr_find_term(const struct pmutab_record *rec, const char *term,
+			  uint64_t *value)
+{
+	struct attr_piece piece;
+	struct cursor pieces;
+	int err = PMUTAB_ENOENT;
+
+	if (!attr_open(rec->pt, rec->attr, &pieces))
+		return PMUTAB_ECORRUPT;
+	while (attr_next(rec->pt, &pieces, PMUTAB_FIELD_ENCODING, &piece)) {
+		const char *at = piece.text;
+
+		if (!at)
+			return PMUTAB_ECORRUPT;
+		do {
+			const char *want = term;
+
+			for (; *want && *want == *at; want++)
+				at++;
+			if (!*want && (!*at || *at == '=' || *at == ','))
+				err = attr_term_value(rec, &piece, at, value);
+			while (*at && *at != ',')
+				at++;
+		} while (*at++);
+	}
+	return err;
+}
+
+int pmutab_record_term(const struct pmutab_record *rec, const char *term,
+		       uint64_t *value)
+{
+	int err;
+
+	if (!value)
+		return PMUTAB_EINVAL;
+	err = rec && rec->pt && term && *term ? attr_find_term(rec, term, value)
+					      : PMUTAB_EINVAL;
+	if (err)
+		*value = 0;
 	return err;
 }

@@ -11,14 +11,14 @@ int pmutab__block(struct pmutab *pt, enum format_stream stream, uint32_t index,
 	uint32_t at = core_cell(pt, SECTION_BLOCK_AT, index);
 	uint32_t end = core_cell(pt, SECTION_BLOCK_AT, index + 1);
 	uint32_t raw_size = core_cell(pt, SECTION_BLOCK_SIZE, index);
-	struct packed_block block;
+	struct coded_block block;
 	int err;
 
 	if (at >= end || end > blocks->count || raw_size > FORMAT_BLOCK_MAX ||
 	    raw_size < end - at)
 		return PMUTAB_ECORRUPT;
-	block = (struct packed_block){ blocks->cells + at, end - at, raw_size,
-				       index, stream };
+	block = (struct coded_block){ blocks->cells + at, end - at, raw_size,
+				      index, stream };
 	if (block.size != raw_size &&
 	    raw_size > core_buffer_size(pt, stream == STREAM_TEXT))
 		return PMUTAB_ECORRUPT;
@@ -30,7 +30,14 @@ int pmutab__block(struct pmutab *pt, enum format_stream stream, uint32_t index,
 	return 0;
 }
 
-int pmutab__decode(const struct pmutab *pt, const struct packed_block *block,
+int pmutab__key_block(struct pmutab *pt, uint32_t kind, uint32_t index,
+		      struct cursor *raw)
+{
+	return pmutab__block(pt, format_stream_of(kind, pt->bitpack_kinds != 0),
+			     index, raw);
+}
+
+int pmutab__decode(const struct pmutab *pt, const struct coded_block *block,
 		   uint8_t *raw)
 {
 	const struct pmutab_array *dict, *codes;
@@ -44,16 +51,18 @@ int pmutab__decode(const struct pmutab *pt, const struct packed_block *block,
 	job.out_size = block->raw_size;
 	job.dict = dict->cells;
 	job.dict_size = dict->count;
-	job.codes = codes->cells;
-	job.codes_size = codes->count;
+	if (PMUTAB_WITH_DENSE) {
+		job.codes = codes->cells;
+		job.codes_size = codes->count;
+	}
 
-	switch (core_coder(pt, block->stream)) {
+	switch (pt->image[HEADER_CODEC]) {
 #if PMUTAB_WITH_LZ4
 	case CODER_LZ4:
 		return pmutab__lz4_decode(&job);
 #endif
 #if PMUTAB_WITH_DENSE
-	case CODER_DENSE:
+	case CODER_DENSE: /* or CODER_PHRASE: see core_has_coder() */
 		return pmutab__dense_decode(&job);
 #endif
 	default:

@@ -29,7 +29,7 @@ uint64_t pmutab__varint(struct cursor *cursor)
 static inline uint64_t column_ends(const uint8_t *at, unsigned int end_mask)
 {
 	const uint64_t low = 0x7f * COLUMN_ONES;
-	uint64_t word = (uint64_t)format_le32(at + 4) << 32 | format_le32(at);
+	uint64_t word = format_le64(at);
 
 	word &= end_mask * COLUMN_ONES;
 	return ~(((word & low) + low) | word) >> 7 & COLUMN_ONES;
@@ -89,75 +89,65 @@ void pmutab__skip(struct cursor *cursor, uint32_t count, unsigned int end_mask)
 }
 
 /* A block starts with how many sizes follow; the last column is the rest. */
-int pmutab__column(const struct cursor *block, enum format_column index,
-		   struct cursor *column)
-{
-	struct cursor rest = { block->at + 1, block->end };
-	unsigned int count = *block->at;
-	uint32_t start = 0, size = 0;
-
-	for (unsigned int i = 0; i < count; i++) {
-		uint32_t stated = cursor_take(&rest);
-
-		if (i < index)
-			start += stated;
-		if (i == index)
-			size = stated;
-	}
-	if (start > cursor_left(&rest) || size > cursor_left(&rest) - start)
-		return PMUTAB_ECORRUPT;
-	column->at = rest.at + start;
-	column->end = index == count ? rest.end : column->at + size;
-	return 0;
-}
-
-/* All columns at once, for a walk. */
 int pmutab__columns(const struct cursor *block,
 		    struct cursor columns[COLUMN_COUNT])
 {
-	struct cursor rest = { block->at + 1, block->end };
+	struct cursor sizes = { block->at + 1, block->end }, rest = sizes;
 	unsigned int count = *block->at;
-	uint32_t sizes[COLUMN_COUNT];
 
-	for (unsigned int i = 0; i < count; i++) {
-		uint32_t size = cursor_take(&rest);
-
-		if (i < COLUMN_COUNT)
-			sizes[i] = size;
-	}
+	pmutab__skip(&rest, count, SKIP_VARINTS);
 	for (unsigned int i = 0; i < COLUMN_COUNT; i++) {
-		size_t size = i < count ? sizes[i] : cursor_left(&rest);
+		size_t size = i < count ? cursor_take(&sizes)
+					: cursor_left(&rest);
 
 		if (size > cursor_left(&rest))
 			return PMUTAB_ECORRUPT;
-		columns[i] = (struct cursor){ rest.at, rest.at + size };
-		rest.at += size;
+		columns[i].at = rest.at;
+		columns[i].end = rest.at += size;
 	}
 	return 0;
+}
+
+/* Out of line, so that the columns are not on the stack beside a decoder. */
+static port_noinline int column_narrow(struct cursor *block,
+				       enum format_column index)
+{
+	struct cursor columns[COLUMN_COUNT];
+	int err = pmutab__columns(block, columns);
+
+	if (!err)
+		*block = columns[index];
+	return err;
 }
 
 int pmutab__record_column(const struct pmutab_record *rec,
 			  enum format_column index, struct cursor *column)
 {
-	struct cursor block;
-	int err = pmutab__block(rec->pt, format_stream_of(rec->kind),
-				rec->block, &block);
+	int err;
 
-	return err ? err : pmutab__column(&block, index, column);
+	if (rec->bitpack)
+		return 0;
+	err = pmutab__key_block(rec->pt, rec->kind, rec->block, column);
+	return err ? err : column_narrow(column, index);
 }
 
-/* A column from the item of @rec on. Not for names or texts. */
 int pmutab__record_item(const struct pmutab_record *rec,
 			enum format_column index, struct cursor *item)
 {
 	unsigned int slot = place_slot(rec->kind, index);
-	int err = pmutab__record_column(rec, index, item);
+	int err;
 
+	if (place_is_known(rec) && slot < ARRAY_SIZE(rec->item_at)) {
+		err = pmutab__key_block(rec->pt, rec->kind, rec->block, item);
+		if (!err)
+			item->at = rec->item_at[slot]
+					   ? item->at + rec->item_at[slot]
+					   : item->end;
+		return err;
+	}
+	err = pmutab__record_column(rec, index, item);
 	if (err)
 		return err;
-	if (place_is_known(rec) && slot < ARRAY_SIZE(rec->item_at))
-		item->at += rec->item_at[slot];
-	else
-		column_skip_rows(item, index, rec->row);
+	column_skip_rows(item, index, rec->row, index == COLUMN_ATTRS);
 	return 0;
 }

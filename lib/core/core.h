@@ -11,15 +11,17 @@
  * A lookup goes:
  *
  *	table.c, mapping.c	choose the table, from plain sections alone
- *	find.c, walk.c		bisect the span's fences, then scan one block
- *	block.c			get that block through a memory mode, fixed.c
- *				or shared.c, and a codec, lz4.c or dense.c
- *	field.c			read a field: from a column of the block, from
- *				the row's attribute (attr.c), or from a text
- *				block (text.c)
+ *	find.c, seek.c		bisect the span's fences, to find one block
+ *	walk.c			scan that block for the row
+ *	field.c			read a field: from the block, from the row's
+ *				attribute (attr.c), or from a text block (text.c)
+ *
+ * A key block has one of two forms. A bit-packed one (bitpack.c) is searched
+ * where it lies. One of columns (column.c) comes, as text does, through block.c:
+ * from a memory mode, fixed.c or shared.c, and from a decoder.
  *
  * No image is trusted. Every read of a section goes through core_cell(), and
- * every read of a block through a struct cursor.
+ * every read of a block through a struct cursor or pmutab__bits().
  */
 #ifndef PMUTAB_CORE_H
 #define PMUTAB_CORE_H
@@ -42,7 +44,7 @@ struct cursor {
  * A block as the image holds it. @bytes lie within the image, and @size is from
  * 1 to @raw_size. When the two are equal, the block is not compressed.
  */
-struct packed_block {
+struct coded_block {
 	const uint8_t *bytes;
 	uint32_t size;
 	uint32_t raw_size;
@@ -53,7 +55,7 @@ struct packed_block {
 /* A memory mode. Only its open call names it, so the other is not linked. */
 struct pmutab_mode {
 	/* Set @raw to the decoded bytes. */
-	int (*fetch)(struct pmutab *pt, const struct packed_block *block,
+	int (*fetch)(struct pmutab *pt, const struct coded_block *block,
 		     const uint8_t **raw);
 	/* NULL in a mode whose blocks last only until the next fetch. */
 	void (*release)(struct pmutab *pt);
@@ -72,16 +74,19 @@ uint32_t pmutab__bisect(const struct pmutab *pt, enum format_section section,
 /* block.c */
 int pmutab__block(struct pmutab *pt, enum format_stream stream, uint32_t index,
 		  struct cursor *raw);
-int pmutab__decode(const struct pmutab *pt, const struct packed_block *block,
+/* The same for a key block of columns, given the kind of its records. */
+int pmutab__key_block(struct pmutab *pt, uint32_t kind, uint32_t index,
+		      struct cursor *raw);
+int pmutab__decode(const struct pmutab *pt, const struct coded_block *block,
 		   uint8_t *raw);
 
 /* column.c */
-int pmutab__column(const struct cursor *block, enum format_column index,
-		   struct cursor *column);
 int pmutab__columns(const struct cursor *block,
 		    struct cursor columns[COLUMN_COUNT]);
+/* This leaves @column alone for a bit-packed record, which needs no fetch. */
 int pmutab__record_column(const struct pmutab_record *rec,
 			  enum format_column index, struct cursor *column);
+/* From the item of @rec on; in COLUMN_ATTRS, its first number. */
 int pmutab__record_item(const struct pmutab_record *rec,
 			enum format_column index, struct cursor *item);
 uint64_t pmutab__varint(struct cursor *cursor);
@@ -91,6 +96,38 @@ void pmutab__skip(struct cursor *cursor, uint32_t count, unsigned int end_mask);
 #define SKIP_VARINTS 0x80
 #define SKIP_STRINGS 0xff
 
+/* bitpack.c. Bits past the end of the image's blocks read as ones. */
+uint64_t pmutab__bits(const struct pmutab *pt, const uint8_t *block,
+		      uint32_t at, unsigned int width);
+uint64_t pmutab__bitpack_cell(const struct pmutab *pt, const uint8_t *block,
+			      enum format_bitpack_column column,
+			      uint32_t index);
+/* The end of a name, or NULL. */
+const char *pmutab__bitpack_rest(const struct pmutab *pt, const uint8_t *block,
+				 uint32_t name);
+/* The first row of a name, or the count of rows for the one past the last. */
+uint32_t pmutab__bitpack_row(const struct pmutab *pt, const uint8_t *block,
+			     uint32_t name);
+
+/*
+ * refs.c: the references to the descriptions of a key block, short and long by
+ * turns. Each is a delta from @newest, the greatest number so far, or from
+ * @above, the last of its own sort.
+ */
+struct text_refs {
+	const struct pmutab_record *rec; /* any of the block */
+	struct cursor column; /* what is left, in a block of columns */
+	uint32_t bit; /* where it goes on, in a bit-packed one */
+	uint32_t newest;
+	uint32_t above[2];
+};
+
+/* Start at the first row. For columns, @refs->column must be COLUMN_TEXTS. */
+void pmutab__refs_start(struct text_refs *refs,
+			const struct pmutab_record *rec);
+/* The number of the next text, or 0 for none. */
+uint32_t pmutab__refs_take(struct text_refs *refs, bool is_long);
+
 /*
  * place.c: a walk over all names carries its place in every column along, and
  * notes it in each handle, so that reading a field does not count rows again.
@@ -98,13 +135,20 @@ void pmutab__skip(struct cursor *cursor, uint32_t count, unsigned int end_mask);
  */
 #define PLACE_ENABLED (!PMUTAB_SMALL)
 #define PLACE_UNKNOWN CELL_BAD /* in text[0] of a handle that has no place */
-#define PLACE_BLOCK_MAX 65536 /* so that an offset in a column fits 16 bits */
+#define PLACE_BLOCK_MAX 65536 /* so that an offset in it fits 16 bits */
 
-/* Place @rec, given that the last row placed was @from - 1, or none if 0. */
-int pmutab__place_row(struct pmutab_iter *it, const struct cursor *block,
-		      uint32_t from, struct pmutab_record *rec);
+/* Both place @rec, given that the last row placed was @from - 1, or none if 0. */
+void pmutab__place_columns(struct pmutab_iter *it, const uint8_t *block,
+			   const struct cursor columns[COLUMN_COUNT],
+			   uint32_t from, struct pmutab_record *rec);
+void pmutab__place_bitpack(struct pmutab_iter *it, uint32_t from,
+			   struct pmutab_record *rec);
 
-/* Which of a handle's offsets is that of @column: 3 or more if none is. */
+/*
+ * Which item_at of a handle is for @column: 3 or more if none is. It is an offset
+ * in the block, or 0 for an item past its column's end. That for COLUMN_ATTRS is
+ * of the first number. A bit-packed row has its name's number in item_at[0].
+ */
 static inline unsigned int place_slot(uint32_t kind, enum format_column column)
 {
 	if (kind == PMUTAB_METRIC)
@@ -117,17 +161,30 @@ static inline bool place_is_known(const struct pmutab_record *rec)
 	return PLACE_ENABLED && rec->text[0] != PLACE_UNKNOWN;
 }
 
-/* Pass over @rows rows of any column but that of the names. */
+/* Pass over @rows rows and @more items, of any column but the names'. */
 static inline void column_skip_rows(struct cursor *column,
-				    enum format_column index, uint32_t rows)
+				    enum format_column index, uint32_t rows,
+				    uint32_t more)
 {
-	pmutab__skip(column, index == COLUMN_ATTRS ? 2 * rows : rows,
+	pmutab__skip(column, (index == COLUMN_ATTRS ? 2 * rows : rows) + more,
 		     index < COLUMN_FORMULA ? SKIP_VARINTS : SKIP_STRINGS);
 }
 
-/* walk.c: 1 for a record, 2 for one whose name is also right in case, or 0. */
+/* seek.c: set the range of blocks that a walk must look at. */
+void pmutab__seek(struct pmutab_iter *it);
+bool pmutab__in_set(const struct pmutab_iter *it, uint32_t set);
+/*
+ * Compare a name with the wanted one, case aside. Its first @kept bytes are
+ * known to agree, and @rest has the others, up to @length or a NUL.
+ */
+int pmutab__compare(struct pmutab_iter *it, const char *rest, uint32_t kept,
+		    uint32_t length);
+int pmutab__compare_fence(struct pmutab_iter *it, uint32_t block);
+/* Set @it->bitpack to the block that the walk is at, and go to its first name. */
+bool pmutab__open_bitpack(struct pmutab_iter *it);
+
+/* walk.c: 1 for a record, 2 if no later one can be nearer in case, or 0. */
 #define WALK_EXACT 2
-void pmutab__walk_seek(struct pmutab_iter *it);
 int pmutab__walk(struct pmutab_iter *it, struct pmutab_record *rec);
 
 /* attr.c */
@@ -149,58 +206,6 @@ int pmutab__text_read(const struct pmutab_record *rec, enum pmutab_field field,
 int pmutab__match_number(const uint8_t **at, int limit);
 /* ascii_length(), out of line. */
 size_t pmutab__match_length(const char *text);
-
-/* shared.c and memo.c */
-
-/* A compact build remembers no answers, and links none of memo.c. */
-#define MEMO_ENABLED (PMUTAB_WITH_CAS && !PMUTAB_SMALL)
-
-/* One record that a name was found to be. It never changes once published. */
-struct pmutab_memo {
-	struct pmutab_memo *chain; /* another name of the same bucket */
-	struct pmutab_memo *also; /* the next record of this name */
-	struct pmutab_record rec;
-	uint32_t depth; /* how many names the chain has from here on */
-	uint32_t name_length;
-	uint32_t encoding_length;
-	char text[]; /* the name, then the encoding, each with a NUL */
-};
-
-struct pmutab_cache {
-	uintptr_t lookups; /* counted only until the memo begins */
-	struct pmutab_memo **buckets;
-	const uint8_t *blocks[];
-};
-
-/* Set @it->memo to the first record of its name, or else seek as usual. */
-void pmutab__memo_seek(struct pmutab_iter *it);
-void pmutab__memo_free(struct pmutab *pt);
-
-static inline void *shared_alloc(const struct pmutab *pt, size_t size)
-{
-	return pt->allocator.alloc(pt->allocator.ctx, size);
-}
-
-static inline void shared_free(const struct pmutab *pt, const void *ptr)
-{
-	pt->allocator.free(pt->allocator.ctx, (void *)ptr);
-}
-
-static inline void *shared_zalloc(const struct pmutab *pt, size_t size)
-{
-	void *ptr = shared_alloc(pt, size);
-
-	return ptr ? memset(ptr, 0, size) : NULL;
-}
-
-static inline void shared_add(uintptr_t *counter, uintptr_t amount)
-{
-	uintptr_t old;
-
-	do
-		old = port_load(counter);
-	while (!port_cas(counter, old, old + amount));
-}
 
 static inline uint32_t core_cell_at(const struct pmutab *pt,
 				    enum format_section section, uint32_t index)
@@ -247,13 +252,18 @@ static inline uint32_t core_rows(const struct pmutab *pt,
 	return pt->section[section].count / cells;
 }
 
-static inline enum format_coder core_coder(const struct pmutab *pt,
-					   enum format_stream stream)
+/* Whether a stream has this coder, which is none of the image's own codecs. */
+static inline bool core_has_coder(const struct pmutab *pt,
+				  enum format_stream stream,
+				  enum format_coder coder)
 {
-	unsigned int own =
-		pt->image[HEADER_FLAGS] >> HEADER_CODER_SHIFT(stream) & 3;
+	return (pt->image[HEADER_FLAGS] >> HEADER_CODER_SHIFT(stream) & 3) ==
+	       (int)coder - CODER_DENSE;
+}
 
-	return own ? CODER_DENSE + own : pt->image[HEADER_CODEC];
+static inline bool core_has_text(const struct pmutab *pt)
+{
+	return !(pt->image[HEADER_FLAGS] & HEADER_FLAG_NO_TEXT);
 }
 
 /* The largest compressed key block or text block, once decoded. */
@@ -279,7 +289,7 @@ static inline uint32_t cursor_take(struct cursor *cursor)
 
 /* A front-coded name: the first @kept bytes of the name above, then @rest. */
 struct name_row {
-	const uint8_t *rest;
+	const char *rest;
 	uint32_t kept;
 	uint32_t length; /* of @rest */
 };
@@ -290,30 +300,26 @@ static inline bool cursor_take_name(struct cursor *names, struct name_row *row)
 		return false;
 	row->kept = names->at[0];
 	row->length = names->at[1];
-	row->rest = names->at + 2;
-	names->at = row->rest + row->length;
+	row->rest = (const char *)names->at + 2;
+	names->at += 2 + row->length;
 	return true;
 }
 
-/*
- * Decode a reference of COLUMN_TEXTS to the number of its text, or to 0. It is
- * a delta from *@newest, the greatest so far, or a zigzag delta from *@above,
- * the last of its own sort.
- */
-static inline uint32_t cursor_take_text(struct cursor *refs, uint32_t *newest,
-					uint32_t *above)
+static inline uint32_t walk_span(const struct pmutab_iter *it, uint32_t cell)
 {
-	uint32_t code = cursor_take(refs), step = code - REF_STEP;
+	return core_cell(it->table.pt, SECTION_SPANS,
+			 (it->table.cell[TABLE_SPAN] + it->kind) * SPAN_CELLS +
+				 cell);
+}
 
-	if (code == REF_NONE)
-		return 0;
-	if (code == REF_NEXT)
-		*above = *newest + 1;
-	else
-		*above += step % 2 ? ~(step / 2) : step / 2;
-	if (*above > *newest)
-		*newest = *above;
-	return *above;
+static inline bool walk_bit(const struct pmutab_iter *it, uint32_t bit)
+{
+	return core_cell(it->table.pt, SECTION_BITS, bit / 8) >> bit % 8 & 1;
+}
+
+static inline bool walk_is_bitpack(const struct pmutab_iter *it)
+{
+	return it->table.pt->bitpack_kinds >> it->kind & 1;
 }
 
 static inline void core_trace(const struct pmutab_record *rec,

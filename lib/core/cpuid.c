@@ -122,6 +122,8 @@ int pmutab_cpuid_match(enum pmutab_rule rule, const char *pattern,
 
 	if (rule == PMUTAB_RULE_MIDR)
 		return cpuid_match_midr(pattern, cpuid);
+	if (!PMUTAB_WITH_PATTERNS)
+		return PMUTAB_ENOTSUP;
 	if (rule == PMUTAB_RULE_X86)
 		end = cpuid_convert_x86(at, cpuid_count_hyphens(pattern) == 3,
 					id);

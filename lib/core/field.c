@@ -2,6 +2,13 @@
 /* Reading a field of a record, from wherever the image keeps it. */
 #include "core.h"
 
+/* A bit-packed block has no strings, so its attributes hold any such field. */
+static bool field_has_column(const struct pmutab_record *rec,
+			     enum pmutab_field field)
+{
+	return format_has_column(field) && !rec->bitpack;
+}
+
 /* Narrow @text to the record's string in a column, without its NUL. */
 static int field_in_column(const struct pmutab_record *rec,
 			   enum pmutab_field field, struct cursor *text)
@@ -19,33 +26,17 @@ static int field_in_column(const struct pmutab_record *rec,
 	return *text->end ? PMUTAB_ECORRUPT : 0;
 }
 
-static bool field_from_memo(const struct pmutab_memo *memo,
-			    enum pmutab_field field, struct sink *sink)
-{
-	if (field == PMUTAB_FIELD_NAME)
-		pmutab__put(sink, memo->text, memo->name_length);
-	else if (field == PMUTAB_FIELD_ENCODING)
-		pmutab__put(sink, memo->text + memo->name_length + 1,
-			    memo->encoding_length);
-	else
-		return false;
-	return true;
-}
-
 static int field_put(const struct pmutab_record *rec, enum pmutab_field field,
 		     struct sink *sink)
 {
 	struct cursor text;
 	int err;
 
-	if (MEMO_ENABLED && rec->memo &&
-	    field_from_memo(rec->memo, field, sink))
-		return 0;
 	if (field == PMUTAB_FIELD_NAME)
 		return pmutab__name_read(rec, 0, sink);
 	if (format_is_text(field))
 		return pmutab__text_read(rec, field, sink);
-	if (!format_has_column(field))
+	if (!field_has_column(rec, field))
 		return pmutab__attr_read(rec, field, sink);
 
 	err = field_in_column(rec, field, &text);
@@ -90,7 +81,7 @@ int pmutab_field_borrow(const struct pmutab_record *rec,
 	if (field == PMUTAB_FIELD_NAME || field == PMUTAB_FIELD_ENCODING ||
 	    format_is_text(field))
 		return PMUTAB_ECOPY;
-	if (!format_has_column(field)) {
+	if (!field_has_column(rec, field)) {
 		*text = pmutab__attr_text(rec->pt, rec->attr, field);
 		return *text ? 0 : PMUTAB_ECORRUPT;
 	}

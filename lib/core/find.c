@@ -5,7 +5,6 @@
 void pmutab_iter_start(struct pmutab_iter *it, const struct pmutab_table *table,
 		       enum pmutab_kind kind, const char *pmu, const char *name)
 {
-	it->memo = NULL;
 	it->error = PMUTAB_EINVAL;
 	if (!table || !table->pt || (unsigned int)kind >= FORMAT_KINDS)
 		return;
@@ -15,38 +14,16 @@ void pmutab_iter_start(struct pmutab_iter *it, const struct pmutab_table *table,
 	it->kind = kind;
 	it->pmu = kind == PMUTAB_GROUP ? NULL : pmu;
 	it->name = name;
-	it->block = 0;
-	it->end = 0;
+	it->bitpack = NULL;
 	it->row = 0;
 	it->folded = 0;
 	it->exact = 0;
-	if (MEMO_ENABLED && name)
-		pmutab__memo_seek(it);
-	else
-		pmutab__walk_seek(it);
-}
-
-/* pmutab__walk(), from the memo where that knows the name. */
-static int find_step(struct pmutab_iter *it, struct pmutab_record *rec)
-{
-	while (MEMO_ENABLED && it->memo) {
-		const struct pmutab_memo *memo = it->memo;
-
-		it->memo = memo->also;
-		if (it->pmu && it->pmu != memo->rec.pmu &&
-		    !ascii_equal(it->pmu, memo->rec.pmu))
-			continue;
-		*rec = memo->rec;
-		if (memcmp(memo->text, it->name, memo->name_length))
-			return 1;
-		return WALK_EXACT;
-	}
-	return pmutab__walk(it, rec);
+	pmutab__seek(it);
 }
 
 bool pmutab_iter_next(struct pmutab_iter *it, struct pmutab_record *rec)
 {
-	if (find_step(it, rec) <= 0)
+	if (pmutab__walk(it, rec) <= 0)
 		return false;
 	core_trace(rec, PMUTAB_FIELD_NAME);
 	return true;
@@ -56,12 +33,12 @@ bool pmutab_iter_next(struct pmutab_iter *it, struct pmutab_record *rec)
 static int find_best(struct pmutab_iter *it, struct pmutab_record *rec)
 {
 	struct pmutab_record other;
-	int found = find_step(it, rec);
+	int found = pmutab__walk(it, rec);
 
 	if (!found)
 		return PMUTAB_ENOENT;
 	while (found == 1) {
-		found = find_step(it, &other);
+		found = pmutab__walk(it, &other);
 		if (found == WALK_EXACT)
 			*rec = other;
 	}

@@ -5,7 +5,7 @@
  */
 #include "core.h"
 
-static int fixed_fetch(struct pmutab *pt, const struct packed_block *block,
+static int fixed_fetch(struct pmutab *pt, const struct coded_block *block,
 		       const uint8_t **raw)
 {
 	unsigned int slot = block->stream == STREAM_TEXT && pt->slot[1];

@@ -39,7 +39,7 @@ enum format_header {
 
 /* Blocks of one stream share a dictionary and entropy codes. */
 enum format_stream {
-	STREAM_EVENTS, /* also the keys of groups and formats */
+	STREAM_EVENTS, /* see format_stream_of() for the other kinds */
 	STREAM_METRICS,
 	STREAM_TEXT,
 	STREAM_COUNT
@@ -150,6 +150,37 @@ enum format_column {
 	COLUMN_COUNT
 };
 
+/*
+ * A bit-packed key block: the count of its names, a descriptor for each column,
+ * the first bit of its references to texts, a byte for what each name keeps of
+ * the one above, and then bits.
+ */
+enum format_bitpack_column {
+	BITPACK_REST, /* by name: where its end is in SECTION_DICT */
+	BITPACK_EXTRA, /* by name, and one more: the rows above, less the names */
+	BITPACK_SET, /* from here on by row */
+	BITPACK_ATTR,
+	BITPACK_NUMBER, /* three of them */
+	BITPACK_COLUMNS = BITPACK_NUMBER + PIECE_NUMBER_MASK
+};
+
+/* The bytes of a descriptor. */
+enum format_bitpack_descriptor {
+	BITPACK_AT =
+		0, /* 2: the first bit of the cells, from the block's start */
+	BITPACK_WIDTH = 2, /* of a value */
+	BITPACK_INDEX_WIDTH =
+		3, /* of a cell that indexes a palette of values */
+	BITPACK_DESCRIPTOR_SIZE = 4
+};
+
+#define BITPACK_NO_PALETTE \
+	255 /* as the index width: the cells are the values */
+#define BITPACK_REFS_AT (1 + BITPACK_COLUMNS * BITPACK_DESCRIPTOR_SIZE)
+#define BITPACK_KEPT (BITPACK_REFS_AT + 2)
+#define BITPACK_ROWS_MAX 255
+#define BITPACK_BITS_MAX 65535 /* of a block */
+
 /* A fence of a name and this byte: the name's rows go on from the block before. */
 #define FENCE_CONTINUES 1
 
@@ -177,15 +208,35 @@ enum format_marker {
 #define TEXT_MARKER_MIN TEXT_SECOND_PART
 #define TEXT_NAMES_MAX 8 /* markers of the name in one text */
 
+static inline uint32_t format_le16(const uint8_t *at)
+{
+	return at[0] | (uint32_t)at[1] << 8;
+}
+
 static inline uint32_t format_le32(const uint8_t *at)
 {
 	return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 |
 	       (uint32_t)at[3] << 24;
 }
 
-static inline enum format_stream format_stream_of(uint32_t kind)
+static inline uint64_t format_le64(const uint8_t *at)
 {
-	return kind == PMUTAB_METRIC ? STREAM_METRICS : STREAM_EVENTS;
+	return (uint64_t)format_le32(at + 4) << 32 | format_le32(at);
+}
+
+/* Groups have capitals, and so join the metrics if events are bit-packed. */
+static inline enum format_stream format_stream_of(uint32_t kind,
+						  bool has_bitpack)
+{
+	return kind == PMUTAB_METRIC || (has_bitpack && kind == PMUTAB_GROUP)
+		       ? STREAM_METRICS
+		       : STREAM_EVENTS;
+}
+
+/* In a bit-packed block, the likelier of REF_NONE and REF_NEXT is coded as 0. */
+static inline uint32_t format_swap_ref(uint32_t code, bool is_long)
+{
+	return code ^ (uint32_t)(code < REF_STEP && !is_long);
 }
 
 /* Whether a field has a column of its own, which is then this one. */

@@ -11,7 +11,7 @@ static int image_version(const uint8_t *image, size_t size)
 		return PMUTAB_EINVAL;
 	if (size < HEADER_CODEC || format_le32(image) != FORMAT_MAGIC)
 		return PMUTAB_ECORRUPT;
-	return image[HEADER_VERSION] | image[HEADER_VERSION + 1] << 8;
+	return (int)format_le16(image + HEADER_VERSION);
 }
 
 static int image_check_header(const uint8_t *image, size_t size)
@@ -99,6 +99,13 @@ static int image_find_sections(struct pmutab *pt, const uint8_t *image)
 		at += count * width;
 	}
 
+	if (core_has_coder(pt, STREAM_EVENTS, CODER_BITPACK)) {
+		pt->bitpack_kinds = 1 << PMUTAB_EVENT | 1 << PMUTAB_FORMAT;
+		/* A fast search reads whole words of names, into the blocks. */
+		if (!PMUTAB_SMALL &&
+		    pt->section[SECTION_BLOCKS].count < BITPACK_KEPT)
+			return PMUTAB_ECORRUPT;
+	}
 	/* With a NUL at the end of the pool, every string in it has one. */
 	return pool->count && !pool->cells[pool->count - 1] ? 0
 							    : PMUTAB_ECORRUPT;

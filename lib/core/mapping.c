@@ -28,18 +28,22 @@ int pmutab_table_match(struct pmutab *pt, const char *arch, const char *cpuid,
 		       struct pmutab_table *table)
 {
 	struct pmutab_mapping row;
-	int err = 0;
+	int err = 0, if_none = PMUTAB_ENOENT;
 
 	if (!cpuid)
 		return PMUTAB_EINVAL;
 	for (unsigned int i = 0; !err; i++) {
 		err = pmutab_mapping_at(pt, i, &row);
 		if (err)
-			return err;
+			return err == PMUTAB_ENOENT ? if_none : err;
 		/* A rule that a later release added matches nothing here. */
-		if (row.rule <= PMUTAB_RULE_PVR &&
-		    (!arch || ascii_equal(arch, row.arch)))
+		if (row.rule > PMUTAB_RULE_PVR ||
+		    (arch && !ascii_equal(arch, row.arch)))
+			continue;
+		if (PMUTAB_WITH_PATTERNS || row.rule == PMUTAB_RULE_MIDR)
 			err = pmutab_cpuid_match(row.rule, row.pattern, cpuid);
+		else
+			if_none = PMUTAB_ENOTSUP;
 	}
 	if (err > 0)
 		return pmutab_table_at(pt, row.table, table);

@@ -23,37 +23,64 @@ void pmutab__name_part(struct sink *sink, const char *name, size_t length,
 }
 
 /* Each row overwrites the end of the name above. */
-static int name_from_columns(const struct pmutab_record *rec,
-			     const struct cursor *block, struct sink *name)
+static bool name_from_column(const struct pmutab_record *rec,
+			     struct cursor *names, struct sink *name)
 {
 	struct name_row row;
-	struct cursor names;
 
-	if (pmutab__column(block, COLUMN_NAMES, &names))
-		return PMUTAB_ECORRUPT;
 	for (uint32_t i = 0; i <= rec->row; i++) {
-		if (!cursor_take_name(&names, &row) || row.kept > name->length)
-			return PMUTAB_ECORRUPT;
+		if (!cursor_take_name(names, &row) || row.kept > name->length)
+			return false;
 		name->length = row.kept;
 		if (row.length)
 			pmutab__put(name, row.rest, row.length);
 	}
-	return 0;
+	return true;
 }
 
-/* Out of line, so that its buffer is not on the stack beside a decoder's. */
+/*
+ * The same for a bit-packed block. A name is overwritten whole if a later one
+ * keeps no more, so a fast build first goes back to find the few that are not.
+ */
+static bool name_from_bitpack(const struct pmutab_record *rec,
+			      struct sink *name)
+{
+	const uint8_t *kept = rec->bitpack + BITPACK_KEPT;
+	uint8_t needed[PMUTAB_SMALL ? 1 : BITPACK_ROWS_MAX];
+	uint32_t last = rec->item_at[0], count = 0;
+
+	for (uint32_t i = last + 1; !PMUTAB_SMALL && i--;)
+		if (!count || kept[i] < kept[needed[count - 1]])
+			needed[count++] = (uint8_t)i;
+	for (uint32_t i = 0; i <= last; i++) {
+		const char *rest;
+
+		if (!PMUTAB_SMALL)
+			i = needed[--count];
+		rest = pmutab__bitpack_rest(rec->pt, rec->bitpack, i);
+		if (!rest || kept[i] > name->length)
+			return false;
+		name->length = kept[i];
+		pmutab__put_text(name, rest);
+	}
+	return true;
+}
+
+/* Out of line, so that its buffer is not on the stack beside a decoder. */
 static port_noinline int name_put(const struct pmutab_record *rec,
-				  const struct cursor *block,
-				  unsigned int marker, struct sink *sink)
+				  struct cursor *names, unsigned int marker,
+				  struct sink *sink)
 {
 	const char *fence = core_string(rec->pt, SECTION_FENCES, rec->block);
-	char bytes[PMUTAB_NAME_MAX];
+	char bytes[PMUTAB_NAME_MAX + 1];
 	struct sink name = { bytes, sizeof(bytes), 0 };
 
 	if (!fence)
 		return PMUTAB_ECORRUPT;
 	pmutab__put_text(&name, fence);
-	if (name_from_columns(rec, block, &name) || name.length > name.size)
+	if (!(rec->bitpack ? name_from_bitpack(rec, &name)
+			   : name_from_column(rec, names, &name)) ||
+	    name.length > PMUTAB_NAME_MAX)
 		return PMUTAB_ECORRUPT;
 	if (marker)
 		pmutab__name_part(sink, bytes, name.length, marker);
@@ -65,9 +92,8 @@ static port_noinline int name_put(const struct pmutab_record *rec,
 int pmutab__name_read(const struct pmutab_record *rec, unsigned int marker,
 		      struct sink *sink)
 {
-	struct cursor block;
-	int err = pmutab__block(rec->pt, format_stream_of(rec->kind),
-				rec->block, &block);
+	struct cursor names;
+	int err = pmutab__record_column(rec, COLUMN_NAMES, &names);
 
-	return err ? err : name_put(rec, &block, marker, sink);
+	return err ? err : name_put(rec, &names, marker, sink);
 }

@@ -312,6 +312,8 @@ int pmutab_pattern_match(const char *pattern, const char *text,
 
 	if (!pattern || !text)
 		return PMUTAB_EINVAL;
+	if (!PMUTAB_WITH_PATTERNS)
+		return PMUTAB_ENOTSUP;
 
 	scan.at = (const uint8_t *)pattern;
 	scan.text = (const uint8_t *)text;

@@ -12,45 +12,59 @@ _Static_assert(COLUMN_COUNT - COLUMN_ATTRS ==
 		       ARRAY_SIZE(((struct pmutab_iter *)0)->item_at),
 	       "a walk has an offset for each column after the sets");
 
-/* Decode the references of @rows rows, and keep those of the last. */
-static void place_texts(struct pmutab_iter *it, struct cursor *refs,
-			uint32_t rows, struct pmutab_record *rec)
+/* Decode the references from row @from on, and keep those of @rec. */
+static void place_texts(struct pmutab_iter *it, struct text_refs *refs,
+			uint32_t from, struct pmutab_record *rec)
 {
-	uint32_t *newest = &it->text_refs[0], *above = &it->text_refs[1];
-
-	if (rows > rec->row)
-		above[0] = above[1] = *newest = cursor_take(refs);
-	while (rows--) {
-		rec->text[0] = cursor_take_text(refs, newest, &above[0]);
-		rec->text[1] = cursor_take_text(refs, newest, &above[1]);
+	if (from) {
+		refs->rec = rec;
+		refs->newest = it->text_refs[0];
+		refs->above[0] = it->text_refs[1];
+		refs->above[1] = it->text_refs[2];
+	} else {
+		pmutab__refs_start(refs, rec);
 	}
+	for (; from <= rec->row; from++) {
+		rec->text[0] = pmutab__refs_take(refs, false);
+		rec->text[1] = pmutab__refs_take(refs, true);
+	}
+	it->text_refs[0] = refs->newest;
+	it->text_refs[1] = refs->above[0];
+	it->text_refs[2] = refs->above[1];
 }
 
-int pmutab__place_row(struct pmutab_iter *it, const struct cursor *block,
-		      uint32_t from, struct pmutab_record *rec)
+void pmutab__place_bitpack(struct pmutab_iter *it, uint32_t from,
+			   struct pmutab_record *rec)
 {
-	struct cursor columns[COLUMN_COUNT];
+	struct text_refs refs = { .bit = from ? it->item_at[0] : 0 };
 
-	if (pmutab__columns(block, columns))
-		return PMUTAB_ECORRUPT;
+	place_texts(it, &refs, from, rec);
+	it->item_at[0] = (uint16_t)refs.bit;
+}
+
+void pmutab__place_columns(struct pmutab_iter *it, const uint8_t *block,
+			   const struct cursor columns[COLUMN_COUNT],
+			   uint32_t from, struct pmutab_record *rec)
+{
 	for (unsigned int i = COLUMN_ATTRS; i < COLUMN_COUNT; i++) {
 		uint16_t *at = &it->item_at[i - COLUMN_ATTRS];
 		unsigned int slot = place_slot(rec->kind, i);
-		struct cursor item = columns[i];
+		struct text_refs refs = { .column = columns[i] };
+		struct cursor *item = &refs.column;
 
-		item.at += from ? *at : 0;
-		if (i == COLUMN_TEXTS) {
-			place_texts(it, &item, rec->row + 1 - from, rec);
-		} else if (item.at < item.end) {
-			/* The offset is of the last row that was placed. */
-			column_skip_rows(&item, i,
-					 rec->row - (from ? from - 1 : 0));
-		}
-		*at = (uint16_t)(item.at - columns[i].at);
-		if (i != COLUMN_TEXTS && slot < ARRAY_SIZE(rec->item_at))
-			rec->item_at[slot] = *at;
+		/* References go on after the last row placed, items at it. */
+		item->at += from ? *at : 0;
+		if (i == COLUMN_TEXTS)
+			place_texts(it, &refs, from, rec);
+		else if (item->at < item->end)
+			column_skip_rows(item, i,
+					 rec->row - (from ? from - 1 : 0), 0);
+		*at = (uint16_t)(item->at - columns[i].at);
+		if (i == COLUMN_TEXTS || slot >= ARRAY_SIZE(rec->item_at))
+			continue;
 		if (i == COLUMN_ATTRS)
-			rec->attr = cursor_take(&item);
+			cursor_take(item);
+		rec->item_at[slot] =
+			item->at < item->end ? (uint16_t)(item->at - block) : 0;
 	}
-	return 0;
 }

@@ -2,23 +2,69 @@
 /*
  * The shared cache: each block is decoded once and published by
  * compare-and-swap. The loser of a race frees its copy.
+ *
+ * pt->cache is a two-level table of the blocks, like a page table. Each level is
+ * made on first use, so an open is O(1) and a first lookup clears little memory.
  */
 #include "core.h"
 
-/* The list of blocks is made on first use, so that an open is O(1). */
-static struct pmutab_cache *shared_cache(struct pmutab *pt)
+static void *shared_alloc(const struct pmutab *pt, size_t size)
 {
-	struct pmutab_cache *cache = port_load(&pt->cache);
-	size_t count = pt->section[SECTION_BLOCK_SIZE].count;
+	return pt->allocator.alloc(pt->allocator.ctx, size);
+}
 
-	if (port_likely(cache))
-		return cache;
-	cache = shared_zalloc(pt, sizeof(*cache) +
-					  count * sizeof(cache->blocks[0]));
-	if (!cache || port_cas(&pt->cache, NULL, cache))
-		return cache;
-	shared_free(pt, cache);
-	return port_load(&pt->cache);
+static void shared_free(const struct pmutab *pt, const void *ptr)
+{
+	pt->allocator.free(pt->allocator.ctx, (void *)ptr);
+}
+
+static void shared_add(uintptr_t *counter, uintptr_t amount)
+{
+	uintptr_t old;
+
+	do
+		old = port_load(counter);
+	while (!port_cas(counter, old, old + amount));
+}
+
+/* Pages are larger in a huge image, to keep the top level within 16 KiB. */
+static unsigned int shared_page_shift(const struct pmutab *pt)
+{
+	return pt->section[SECTION_BLOCK_SIZE].count >> 16 ? 9 : 5;
+}
+
+static size_t shared_page_count(const struct pmutab *pt)
+{
+	return (size_t)(pt->section[SECTION_BLOCK_SIZE].count >>
+			shared_page_shift(pt)) +
+	       1;
+}
+
+/* The level of @count pointers that *@link leads to, or NULL for no memory. */
+static void **shared_level(const struct pmutab *pt, void **link, size_t count)
+{
+	void *level = port_load(link);
+
+	if (port_likely(level))
+		return level;
+	level = shared_alloc(pt, count * sizeof(void *));
+	if (!level)
+		return NULL;
+	memset(level, 0, count * sizeof(void *));
+	if (!port_cas(link, NULL, level))
+		shared_free(pt, level);
+	return port_load(link);
+}
+
+static void **shared_slot(struct pmutab *pt, uint32_t block)
+{
+	unsigned int shift = shared_page_shift(pt);
+	size_t page_size = (size_t)1 << shift;
+	void **level = shared_level(pt, &pt->cache, shared_page_count(pt));
+
+	if (level)
+		level = shared_level(pt, &level[block >> shift], page_size);
+	return level ? &level[block & (page_size - 1)] : NULL;
 }
 
 /* An uncompressed block points into the image, and is not ours to free. */
@@ -31,7 +77,7 @@ static void shared_drop(const struct pmutab *pt, const uint8_t *raw)
 }
 
 static int shared_decode(const struct pmutab *pt,
-			 const struct packed_block *block, const uint8_t **raw)
+			 const struct coded_block *block, const uint8_t **raw)
 {
 	uint8_t *copy;
 
@@ -49,16 +95,14 @@ static int shared_decode(const struct pmutab *pt,
 	return 0;
 }
 
-static int shared_fetch(struct pmutab *pt, const struct packed_block *block,
+static int shared_fetch(struct pmutab *pt, const struct coded_block *block,
 			const uint8_t **raw)
 {
-	struct pmutab_cache *cache = shared_cache(pt);
-	const uint8_t **slot;
+	void **slot = shared_slot(pt, block->index);
 	int err;
 
-	if (!cache)
+	if (!slot)
 		return PMUTAB_ENOMEM;
-	slot = &cache->blocks[block->index];
 	*raw = port_load(slot);
 	if (port_likely(*raw))
 		return 0;
@@ -73,7 +117,7 @@ static int shared_fetch(struct pmutab *pt, const struct packed_block *block,
 	err = shared_decode(pt, block, raw);
 	if (err)
 		return err;
-	if (port_cas(slot, NULL, *raw)) {
+	if (port_cas(slot, NULL, (void *)*raw)) {
 		shared_add(&pt->counter[PMUTAB_BLOCKS_DECODED], 1);
 		shared_add(&pt->counter[PMUTAB_BYTES_DECODED], block->raw_size);
 	} else {
@@ -85,13 +129,20 @@ static int shared_fetch(struct pmutab *pt, const struct packed_block *block,
 
 static void shared_release(struct pmutab *pt)
 {
-	if (!pt->cache)
+	void **pages = pt->cache;
+
+	if (!pages)
 		return;
-	if (MEMO_ENABLED)
-		pmutab__memo_free(pt);
-	for (uint32_t i = 0; i < pt->section[SECTION_BLOCK_SIZE].count; i++)
-		shared_drop(pt, pt->cache->blocks[i]);
-	shared_free(pt, pt->cache);
+	for (size_t i = 0; i < shared_page_count(pt); i++) {
+		void **page = pages[i];
+
+		if (!page)
+			continue;
+		for (size_t k = 0; k < (size_t)1 << shared_page_shift(pt); k++)
+			shared_drop(pt, page[k]);
+		shared_free(pt, page);
+	}
+	shared_free(pt, pages);
 }
 
 static const struct pmutab_mode shared_mode = {

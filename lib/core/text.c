@@ -18,21 +18,20 @@ struct text_place {
 static int text_number(const struct pmutab_record *rec, unsigned int is_long,
 		       uint32_t *number)
 {
-	uint32_t newest, above[2];
-	struct cursor refs;
+	struct text_refs refs;
 	int err;
 
 	if (place_is_known(rec)) {
 		*number = rec->text[is_long];
 		return 0;
 	}
-	err = pmutab__record_column(rec, COLUMN_TEXTS, &refs);
-	if (err)
+	err = pmutab__record_column(rec, COLUMN_TEXTS, &refs.column);
+	/* A bit-packed block has references only if the image has texts. */
+	if (err || !core_has_text(rec->pt))
 		return err;
-	above[0] = above[1] = newest = cursor_take(&refs);
-	/* Short and long references alternate. */
-	for (uint32_t i = 0; i <= 2U * rec->row + is_long; i++)
-		*number = cursor_take_text(&refs, &newest, &above[i % 2]);
+	pmutab__refs_start(&refs, rec);
+	for (uint32_t i = 0; i <= 2 * (uint32_t)rec->row + is_long; i++)
+		*number = pmutab__refs_take(&refs, i % 2);
 	return 0;
 }
 

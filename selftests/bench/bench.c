@@ -14,20 +14,6 @@
 
 #include "bench.h"
 
-static void *heap_alloc(void *ctx, size_t size)
-{
-	(void)ctx;
-	return malloc(size);
-}
-
-static void heap_free(void *ctx, void *ptr)
-{
-	(void)ctx;
-	free(ptr);
-}
-
-const struct pmutab_allocator bench_allocator = { heap_alloc, heap_free, NULL };
-
 double bench_now(void)
 {
 	struct timespec now;
@@ -187,7 +173,7 @@ void bench_image_open(struct bench_image *image, const char *path)
 {
 	image->bytes = bench_read(path, &image->size);
 	bench_check(pmutab_open_shared(&image->pt, image->bytes, image->size,
-				       &bench_allocator),
+				       pmutab_allocator_malloc()),
 		    path);
 }
 

@@ -54,8 +54,6 @@ struct bench_cost {
 	double peak_megabytes;
 };
 
-extern const struct pmutab_allocator bench_allocator;
-
 /* The CPU time of this thread, in nanoseconds. */
 double bench_now(void);
 

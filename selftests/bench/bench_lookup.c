@@ -10,9 +10,9 @@
  */
 #define COLD_BATCH 8
 #define COLD_ROUNDS 15
-/* Warm ones take several orders, which no branch predictor can learn. */
-#define WARM_ORDERS 8
-#define WARM_ROUNDS 40
+/* A pass over all names takes several orders, which no predictor can learn. */
+#define FIRST_ORDERS 8
+#define FIRST_ROUNDS 40
 
 static const char *const table_names[] = { "x86/skylake",
 					   "x86/sapphirerapids" };
@@ -26,7 +26,7 @@ struct workload {
 	const char *table;
 	uint32_t index;
 	struct baseline_table lists;
-	struct query *queries; /* WARM_ORDERS shuffles, one after the other */
+	struct query *queries; /* FIRST_ORDERS shuffles, one after the other */
 	size_t count;
 };
 
@@ -48,7 +48,7 @@ struct theirs {
 
 /* The worst ratio of each kind over the tables. */
 struct ratios {
-	double cold, dense_cold, warm;
+	double cold, dense_cold, first;
 };
 
 static char encoding[PMUTAB_FIELD_MAX + 1];
@@ -67,7 +67,7 @@ static bool workload_make(struct workload *work, const char *name,
 	work->index = table.index;
 	work->lists = baseline_table(base, table.index);
 	work->count = (size_t)pmutab_table_count(&table, PMUTAB_EVENT, NULL);
-	work->queries = bench_alloc(WARM_ORDERS * work->count, sizeof(*query));
+	work->queries = bench_alloc(FIRST_ORDERS * work->count, sizeof(*query));
 
 	query = work->queries;
 	for (size_t i = 0; i < work->lists.count; i++) {
@@ -80,7 +80,7 @@ static bool workload_make(struct workload *work, const char *name,
 				"%s", base->bytes + list->plain[k]);
 		}
 	}
-	for (uint32_t i = 0; i < WARM_ORDERS; i++) {
+	for (uint32_t i = 0; i < FIRST_ORDERS; i++) {
 		query = work->queries + i * work->count;
 		memmove(query, work->queries, work->count * sizeof(*query));
 		bench_shuffle(query, work->count, sizeof(*query), i + 1);
@@ -109,7 +109,7 @@ static void ours_open(void *ctx, size_t step)
 	for (size_t i = 0; i < COLD_BATCH; i++) {
 		bench_check(pmutab_open_shared(&ours->pt[i], ours->image->bytes,
 					       ours->image->size,
-					       &bench_allocator),
+					       pmutab_allocator_malloc()),
 			    "opening the image");
 		bench_check(pmutab_table_at(&ours->pt[i], ours->work->index,
 					    &ours->table[i]),
@@ -145,7 +145,7 @@ static void ours_cycle(void *ctx, size_t step)
 	ours_close(ctx, step);
 }
 
-static void ours_warm(void *ctx, size_t step)
+static void ours_all(void *ctx, size_t step)
 {
 	struct ours *ours = ctx;
 	size_t count = ours->work->count;
@@ -153,19 +153,6 @@ static void ours_warm(void *ctx, size_t step)
 
 	for (size_t i = 0; i < count; i++)
 		sink = ours_find(&ours->table[0], &query[i]);
-}
-
-/* A walk decodes the table's blocks, and teaches the cache no name. */
-static void ours_fill(void *ctx, size_t step)
-{
-	struct ours *ours = ctx;
-	struct pmutab_record rec;
-	struct pmutab_iter it;
-
-	ours_open(ours, step);
-	pmutab_for_each(&it, &rec, &ours->table[0], PMUTAB_EVENT, NULL)
-		sink = rec.pmu;
-	bench_check(it.error, ours->work->table);
 }
 
 static void theirs_open(void *ctx, size_t step)
@@ -205,7 +192,7 @@ static void theirs_cycle(void *ctx, size_t step)
 	theirs_close(ctx, step);
 }
 
-static void theirs_warm(void *ctx, size_t step)
+static void theirs_all(void *ctx, size_t step)
 {
 	struct theirs *theirs = ctx;
 	size_t count = theirs->work->count;
@@ -223,7 +210,7 @@ static void expect_same(const struct query *query, const char *a, const char *b)
 			  query->name, a ? a : "missing", b ? b : "missing");
 }
 
-/* All sides must give the same answers, cold and warm. */
+/* All sides must give the same answers, the first time and again. */
 static void compare_answers(struct ours *ours, struct theirs *theirs)
 {
 	const struct workload *work = ours->work;
@@ -285,24 +272,23 @@ static void race_cold(struct ours *lz4, struct ours *dense,
 	}
 }
 
-static void race_warm(struct ours *ours, struct theirs *theirs,
-		      struct ratios *worst)
+/* Each name once, in an image that was just opened: no side has seen it. */
+static void race_first(struct ours *lz4, struct ours *dense,
+		       struct theirs *theirs, struct ratios *worst)
 {
-	struct ours fresh = { .work = ours->work, .image = ours->image };
+	static const char *const names[] = { "lz4", "dense", "perf's search" };
 	struct bench_side sides[] = {
-		{ ours_warm, NULL, NULL, ours, 0 },
-		{ theirs_warm, NULL, NULL, theirs, 0 },
-		{ ours_warm, ours_fill, ours_close, &fresh, 0 },
+		{ ours_all, ours_open, ours_close, lz4, 0 },
+		{ ours_all, ours_open, ours_close, dense, 0 },
+		{ theirs_all, NULL, NULL, theirs, 0 },
 	};
-	double lookups = (double)(WARM_ORDERS * ours->work->count);
+	double lookups = (double)(FIRST_ORDERS * lz4->work->count);
 
-	ours_open(ours, 0);
-	bench_race(sides, ARRAY_SIZE(sides), WARM_ORDERS, WARM_ROUNDS);
-	ours_close(ours, 0);
-	printf("  warm, lz4               %7.0f ns\n", sides[0].ns / lookups);
-	printf("  warm, perf's search     %7.0f ns\n", sides[1].ns / lookups);
-	printf("  block cached, new name  %7.0f ns\n", sides[2].ns / lookups);
-	keep_worst(&worst->warm, sides[1].ns / sides[0].ns);
+	bench_race(sides, ARRAY_SIZE(sides), FIRST_ORDERS, FIRST_ROUNDS);
+	for (size_t i = 0; i < ARRAY_SIZE(sides); i++)
+		printf("  each name once, %-13s %5.0f ns\n", names[i],
+		       sides[i].ns / lookups);
+	keep_worst(&worst->first, sides[2].ns / sides[0].ns);
 }
 
 static void report(const char *name, double ratio)
@@ -342,10 +328,10 @@ int main(void)
 		compare_answers(&lz4, &theirs);
 		compare_answers(&dense, &theirs);
 		race_cold(&lz4, &dense, &theirs, &worst);
-		race_warm(&lz4, &theirs, &worst);
+		race_first(&lz4, &dense, &theirs, &worst);
 	}
 	report("cold_vs_series", worst.cold);
-	report("warm_vs_plain", worst.warm);
+	report("first_vs_plain", worst.first);
 	report("dense_cold_vs_series", worst.dense_cold);
 	return 0;
 }

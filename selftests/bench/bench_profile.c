@@ -64,7 +64,7 @@ static struct plot_curve replay(const struct bench_image *image,
 
 	curve.bytes = bench_alloc(size, sizeof(*curve.bytes));
 	bench_check(pmutab_open_shared(&pt, image->bytes, image->size,
-				       &bench_allocator),
+				       pmutab_allocator_malloc()),
 		    "opening the image");
 	for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n")) {
 		int used = pmutab_trace_replay(&pt, line);

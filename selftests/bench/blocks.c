@@ -16,7 +16,7 @@ struct blocks_cost blocks_cost(const struct bench_image *image,
 				      sizeof(name)),
 		    "reading a name");
 	bench_check(pmutab_open_shared(&pt, image->bytes, image->size,
-				       &bench_allocator),
+				       pmutab_allocator_malloc()),
 		    "opening the image");
 	bench_check(pmutab_table_at(&pt, rec->table, &table), name);
 	bench_check(pmutab_record_find(&table, rec->kind, rec->pmu, name,

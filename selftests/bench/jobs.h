@@ -21,7 +21,7 @@ static inline enum format_stream job_stream(const struct pmutab *pt,
 	while (core_cell(pt, SECTION_SPANS,
 			 (span + 1) * SPAN_CELLS + SPAN_BLOCK) <= block)
 		span++;
-	return format_stream_of(span % FORMAT_KINDS);
+	return format_stream_of(span % FORMAT_KINDS, pt->bitpack_kinds != 0);
 }
 
 /* Fill in all but @job->out. False for a block that is stored as it is. */

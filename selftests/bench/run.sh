@@ -3,7 +3,7 @@
 # Run the benchmarks that are named, and end with their ratios.
 set -u
 
-order='cold_vs_series warm_vs_plain lz4_vs_liblz4 dense_cold_vs_series
+order='cold_vs_series first_vs_plain lz4_vs_liblz4 dense_cold_vs_series
 encode_vs_libpfm4 eval_vs_reparse'
 status=0
 log=$BENCH_DIR/log

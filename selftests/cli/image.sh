@@ -59,8 +59,8 @@ a_profile_counts_what_it_decodes() {
 	demo size --profile keys --profile text
 	expect_status 0
 	expect_err ""
-	grep -qx 'keys: 1 block, [1-9][0-9]* bytes decoded for 2 uses of records' "$OUT"
-	expect_out_has "text: 2 blocks"
+	expect_out_has "keys: 0 blocks, 0 bytes decoded for 2 uses of records"
+	grep -qx 'text: 1 block, [1-9][0-9]* bytes decoded for 1 use of .*' "$OUT"
 }
 
 a_recorded_trace_replays() {
@@ -69,7 +69,7 @@ a_recorded_trace_replays() {
 	run env PMUTAB_TRACE=trace "$PMUTAB" --image "$IMAGE" size --profile trace
 	expect_status 0
 	expect_err ""
-	expect_out_has "2 blocks"
+	expect_out_has "1 block"
 	expect_same before trace
 }
 

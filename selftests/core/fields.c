@@ -177,9 +177,38 @@ FIXTURE_TEST(only_descriptions_need_a_second_block)
 		if (field != PMUTAB_FIELD_DESC &&
 		    field != PMUTAB_FIELD_LONG_DESC)
 			EXPECT_GE(pmutab_field_read(&rec, field, NULL, 0), 0);
-	EXPECT_EQ(1, fixture_blocks(f));
+	EXPECT_EQ(fixture_event_blocks(f), fixture_blocks(f));
 	EXPECT_STREQ("Loads that retired", FIELD(&rec, DESC));
-	EXPECT_GT(fixture_blocks(f), 1);
+	EXPECT_GT(fixture_blocks(f), fixture_event_blocks(f));
+}
+
+FIXTURE_TEST(a_term_is_read_as_a_number)
+{
+	static const struct {
+		const char *event, *term;
+		int result;
+		uint64_t value;
+	} cases[] = {
+		{ "loads.any", "event", 0, 0xd0 },
+		{ "loads.any", "umask", 0, 0x81 },
+		{ "loads.miss", "period", 0, 100003 },
+		{ "loads.far", "offcore_rsp", 0, 0x3ffc400001 },
+		{ "loads.any", "even", PMUTAB_ENOENT, 0 },
+		{ "loads.any", "mask", PMUTAB_ENOENT, 0 },
+		{ "loads.any", "cmask", PMUTAB_ENOENT, 0 },
+		{ "loads.any", "", PMUTAB_EINVAL, 0 },
+	};
+	struct pmutab_record rec;
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		uint64_t value = 7;
+
+		ASSERT_EQ(0,
+			  fixture_find(f, PMUTAB_EVENT, cases[i].event, &rec));
+		EXPECT_EQ(cases[i].result,
+			  pmutab_record_term(&rec, cases[i].term, &value));
+		EXPECT_EQ(cases[i].value, value);
+	}
 }
 
 FIXTURE_TEST(a_bad_argument_is_refused)
@@ -196,4 +225,5 @@ FIXTURE_TEST(a_bad_argument_is_refused)
 
 TEST_MAIN(a_field_is_read_as_snprintf_would_at_every_size,
 	  a_field_is_borrowed_where_that_is_promised, only_digits_make_a_number,
-	  only_descriptions_need_a_second_block, a_bad_argument_is_refused)
+	  only_descriptions_need_a_second_block, a_term_is_read_as_a_number,
+	  a_bad_argument_is_refused)

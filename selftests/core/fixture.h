@@ -45,4 +45,10 @@ static inline size_t fixture_blocks(const struct fixture *f)
 	return pmutab_counter_read(&f->pt, PMUTAB_BLOCKS_DECODED);
 }
 
+/* What an event takes: only dense images have no bit-packed blocks. */
+static inline size_t fixture_event_blocks(const struct fixture *f)
+{
+	return f->codec == PMUTAB_CODEC_DENSE;
+}
+
 #endif /* FIXTURE_H */

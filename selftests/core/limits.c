@@ -176,6 +176,70 @@ TEST(hundreds_of_runs_may_have_one_name)
 	check_and_free(&model, 0);
 }
 
+/* One event, in an image of each codec, with the given name and field. */
+static void check_event(const char *name, enum pmutab_field field,
+			const char *text)
+{
+	struct model_table *table;
+	struct model model;
+
+	model_init(&model);
+	table = sample_table(&model, "x/y");
+	sample_record(&model, table, PMUTAB_EVENT, "cpu", "other");
+	sample_set(&model,
+		   sample_record(&model, table, PMUTAB_EVENT, "cpu", name),
+		   field, text);
+	check_and_free(&model, 0);
+}
+
+TEST(what_a_bit_packed_block_lacks_room_for_is_kept)
+{
+	check_event("Capitals", PMUTAB_FIELD_ENCODING, "event=1");
+	check_event("formula", PMUTAB_FIELD_FORMULA, "a + b");
+	check_event("wide", PMUTAB_FIELD_ENCODING, "config=0xfedcba9876543210");
+}
+
+static void check_term(const char *encoding, int result, uint64_t value)
+{
+	struct build_options options = sample_options(PMUTAB_CODEC_NONE, 0);
+	struct reader reader = { 0 };
+	struct pmutab_table table;
+	struct pmutab_record rec;
+	struct buf image = { 0 };
+	struct model model;
+	uint64_t found;
+
+	test_context("%s", encoding);
+	model_init(&model);
+	sample_set(&model,
+		   sample_record(&model, sample_table(&model, "x/y"),
+				 PMUTAB_EVENT, "cpu", "e"),
+		   PMUTAB_FIELD_ENCODING, encoding);
+	ASSERT_TRUE(build_image(&model, &options, &image));
+	ASSERT_EQ(0, reader_open(&reader, image.data, image.size,
+				 PMUTAB_WITH_CAS));
+	ASSERT_EQ(0, pmutab_table_at(&reader.pt, 0, &table));
+	ASSERT_EQ(0, pmutab_record_find(&table, PMUTAB_EVENT, NULL, "e", &rec));
+	EXPECT_EQ(result, pmutab_record_term(&rec, "t", &found));
+	EXPECT_EQ(value, found);
+	EXPECT_EQ(0, reader.allocations);
+	reader_close(&reader);
+	buf_free(&image);
+	model_free(&model);
+}
+
+TEST(a_term_is_read_in_any_spelling_with_no_allocation)
+{
+	check_term("t=0xffffffffffffffff", 0, UINT64_MAX);
+	check_term("a=1,t=0xaB,b=2", 0, 0xab);
+	check_term("a=1,t,b=2", 0, 1);
+	check_term("t=1,t=20", 0, 20);
+	check_term("tt=1,at=2,a=t", PMUTAB_ENOENT, 0);
+	check_term("t=?", PMUTAB_ESYNTAX, 0);
+	check_term("t=1x", PMUTAB_ESYNTAX, 0);
+	check_term("t=18446744073709551616", PMUTAB_ERANGE, 0);
+}
+
 TEST(an_image_may_have_no_table)
 {
 	struct build_options options = sample_options(PMUTAB_CODEC_NONE, 0);
@@ -247,5 +311,7 @@ TEST_MAIN(a_record_larger_than_a_block_is_kept_whole,
 	  a_record_over_64_kib_is_kept_whole, the_longest_field_is_kept_whole,
 	  the_longest_names_are_kept_whole, one_name_may_fill_many_blocks,
 	  there_may_be_more_tables_than_a_byte_counts,
+	  what_a_bit_packed_block_lacks_room_for_is_kept,
+	  a_term_is_read_in_any_spelling_with_no_allocation,
 	  hundreds_of_runs_may_have_one_name, an_image_may_have_no_table,
 	  only_a_pattern_that_the_generator_refuses_is_the_images_fault)

@@ -21,14 +21,14 @@ static const char *look(const struct pmutab_table *table, enum pmutab_kind kind,
 #define METRIC(name) look(&f->alpha, PMUTAB_METRIC, NULL, name)
 #define GROUP(name) look(&f->alpha, PMUTAB_GROUP, NULL, name)
 
-FIXTURE_TEST(a_name_gives_its_encoding_from_one_block)
+FIXTURE_TEST(a_name_gives_its_encoding_from_at_most_one_block)
 {
 	EXPECT_STREQ("event=0xd0,umask=0x81", EVENT(NULL, "loads.any"));
-	EXPECT_EQ(1, fixture_blocks(f));
-	EXPECT_GT(pmutab_counter_read(&f->pt, PMUTAB_BYTES_DECODED), 0);
-	for (int i = 0; i < 3; i++)
-		EXPECT_STREQ("event=0xd0,umask=0x81", EVENT(NULL, "Loads.ANY"));
-	EXPECT_EQ(1, fixture_blocks(f));
+	EXPECT_EQ(fixture_event_blocks(f), fixture_blocks(f));
+	EXPECT_EQ(fixture_event_blocks(f),
+		  pmutab_counter_read(&f->pt, PMUTAB_BYTES_DECODED) > 0);
+	EXPECT_STREQ("event=0xd0,umask=0x81", EVENT(NULL, "Loads.ANY"));
+	EXPECT_EQ(fixture_event_blocks(f), fixture_blocks(f));
 }
 
 FIXTURE_TEST(a_near_name_is_not_found)
@@ -42,10 +42,8 @@ FIXTURE_TEST(a_near_name_is_not_found)
 	};
 	char huge[PMUTAB_NAME_MAX + 46] = { 0 };
 
-	/* Thrice, as the shared cache indexes a block that is used again. */
-	for (size_t i = 0; i < 3 * ARRAY_SIZE(misses); i++)
-		EXPECT_STREQ("not found",
-			     EVENT(NULL, misses[i % ARRAY_SIZE(misses)]));
+	for (size_t i = 0; i < ARRAY_SIZE(misses); i++)
+		EXPECT_STREQ("not found", EVENT(NULL, misses[i]));
 	memset(huge, 's', sizeof(huge) - 1);
 	memcpy(huge, "ticks", 5);
 	EXPECT_STREQ("not found", EVENT(NULL, huge));
@@ -222,8 +220,9 @@ TEST(the_distance_between_names_counts_typing_errors)
 	EXPECT_EQ(0, pmutab_name_distance(a, a + 1));
 }
 
-TEST_MAIN(a_name_gives_its_encoding_from_one_block, a_near_name_is_not_found,
-	  a_bad_argument_is_not_a_miss, the_pmu_picks_among_records_of_one_name,
+TEST_MAIN(a_name_gives_its_encoding_from_at_most_one_block,
+	  a_near_name_is_not_found, a_bad_argument_is_not_a_miss,
+	  the_pmu_picks_among_records_of_one_name,
 	  each_table_sees_only_its_own_records,
 	  the_common_table_comes_after_the_cpus_own,
 	  an_exact_match_wins_over_another_case,

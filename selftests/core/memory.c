@@ -12,9 +12,8 @@ static bool fail_one(const struct buf *image, const struct model *model,
 
 	if (EXPECT_EQ(0, err))
 		err = oracle_check(&reader.pt, image, model, false);
-	/* Memory that only makes a lookup faster may be done without. */
+	EXPECT_EQ(reader.failures, err != 0);
 	if (err && EXPECT_EQ(PMUTAB_ENOMEM, err)) {
-		EXPECT_EQ(1, reader.failures);
 		EXPECT_EQ(0, oracle_check(&reader.pt, image, model, false));
 		++*refusals;
 	}

@@ -74,8 +74,8 @@ static void find_again(const struct pmutab_table *table,
 	EXPECT_EQ(pmutab_field_read(rec, PMUTAB_FIELD_ENCODING, NULL, 0),
 		  pmutab_field_read(&found, PMUTAB_FIELD_ENCODING, NULL, 0));
 	if (rec->kind == PMUTAB_EVENT)
-		EXPECT_LE(pmutab_counter_read(table->pt, PMUTAB_BLOCKS_DECODED),
-			  blocks + 1);
+		EXPECT_EQ(blocks, pmutab_counter_read(table->pt,
+						      PMUTAB_BLOCKS_DECODED));
 
 	memcpy(name + length, " ", 2);
 	EXPECT_EQ(PMUTAB_ENOENT,
@@ -158,7 +158,7 @@ static void check_edges(const struct pmutab_table *table,
 		find_in_empty_cache(before, shared);
 }
 
-TEST(the_first_and_last_event_of_every_block_take_one_block)
+TEST(the_first_and_last_event_of_every_block_decode_nothing)
 {
 	NEED_IMAGE();
 	walk_all(check_edges);
@@ -166,4 +166,4 @@ TEST(the_first_and_last_event_of_every_block_take_one_block)
 
 TEST_MAIN(each_cpu_id_selects_its_table_and_decodes_nothing,
 	  every_record_is_found_and_the_name_after_it_missed,
-	  the_first_and_last_event_of_every_block_take_one_block)
+	  the_first_and_last_event_of_every_block_decode_nothing)

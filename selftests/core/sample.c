@@ -59,7 +59,9 @@ static void random_name(uint64_t *state, enum pmutab_kind kind, struct buf *out)
 			buf_add_text(out, "long_");
 	while (length-- && out->size + 17 <= PMUTAB_NAME_MAX)
 		buf_add_text(out, PICK(state, pieces));
-	for (size_t i = 0; i < out->size && kind == PMUTAB_EVENT; i++)
+	for (size_t i = 0;
+	     i < out->size && format_stream_of(kind, true) == STREAM_EVENTS;
+	     i++)
 		out->data[i] = (uint8_t)ascii_lower(out->data[i]);
 }
 
@@ -109,6 +111,15 @@ static void random_encoding(uint64_t *state, struct buf *out)
 	}
 }
 
+/* In capitals: the whole name, or what lies between any two dots or its ends. */
+static void random_part(uint64_t *state, const char *name, struct buf *out)
+{
+	while (strchr(name, '.') && chance(state, 2))
+		name = strchr(name, '.') + 1;
+	for (; *name && (*name != '.' || chance(state, 2)); name++)
+		buf_add_byte(out, ascii_upper((uint8_t)*name));
+}
+
 /* Prose that holds the record's name and every byte that might be special. */
 static void random_text(uint64_t *state, const char *name, struct buf *out)
 {
@@ -121,9 +132,8 @@ static void random_text(uint64_t *state, const char *name, struct buf *out)
 	for (size_t count = test_random(state) % 24; count; count--) {
 		if (chance(state, 12))
 			buf_add_byte(out, 1 + test_random(state) % 31);
-		else if (chance(state, 12))
-			for (const char *c = name; *c; c++)
-				buf_add_byte(out, ascii_upper((uint8_t)*c));
+		else if (chance(state, 6))
+			random_part(state, name, out);
 		else if (chance(state, 24))
 			buf_add_text(out, name);
 		else

@@ -73,8 +73,6 @@ static void leave_whole(struct victim *victim)
 /* Or damage would never reach the code that reads the missing part. */
 static void check_parts(struct victim *victim)
 {
-	static const char *const packed[] = { "event keys", "metric keys",
-					      "text" };
 	struct reader reader = { 0 };
 	struct pmutab_part part;
 	int codec = victim->bytes[HEADER_CODEC];
@@ -84,14 +82,15 @@ static void check_parts(struct victim *victim)
 		test_context("%s, %s", victim->codec, part.name);
 		if (!strcmp(part.name, "entropy codes"))
 			EXPECT_EQ(codec == PMUTAB_CODEC_DENSE, part.bytes > 0);
-		else if (!strcmp(part.name, "dictionaries"))
-			EXPECT_EQ(codec != PMUTAB_CODEC_NONE, part.bytes > 0);
 		else
 			EXPECT_GT(part.bytes, 0);
-		for (size_t k = 0; k < ARRAY_SIZE(packed); k++)
-			if (!strcmp(part.name, packed[k]))
-				EXPECT_EQ(codec != PMUTAB_CODEC_NONE,
-					  part.bytes < part.raw_bytes);
+		if (!strcmp(part.name, "event keys"))
+			EXPECT_EQ(codec == PMUTAB_CODEC_DENSE,
+				  part.bytes < part.raw_bytes);
+		if (!strcmp(part.name, "metric keys") ||
+		    !strcmp(part.name, "text"))
+			EXPECT_EQ(codec != PMUTAB_CODEC_NONE,
+				  part.bytes < part.raw_bytes);
 	}
 	reader_close(&reader);
 }
