@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The encoders. They take blocks as plain bytes, and know nothing of tables or
- * layouts. Each block is compressed alone, against a dictionary that its stream
- * shares.
+ * layouts. Each block is compressed alone, against a dictionary or a model that
+ * its stream shares. phrase.h has the parts of the phrase encoder.
  */
 #ifndef GEN_CODEC_H
 #define GEN_CODEC_H
@@ -68,7 +68,14 @@ void lz4_encode(const struct samples *samples, struct matcher *matcher,
 void dense_encode(const struct samples *samples, struct matcher *matcher,
 		  struct buf *packed, struct buf *codes);
 
-/* ---- huffman.c: the codes of dense.c ---- */
+/*
+ * phrase_train.c: the same in the phrase codec, with the model that suits the
+ * samples appended to @model. They must not be empty.
+ */
+void phrase_encode(const struct samples *samples, struct buf *packed,
+		   struct buf *model);
+
+/* ---- huffman.c: the codes and the bits of dense and phrase ---- */
 
 #define HUFFMAN_SYMBOLS (DENSE_LITERALS + DENSE_SYMBOLS(DENSE_LENGTH_BITS))
 
@@ -82,5 +89,48 @@ struct huffman {
 void huffman_build(struct huffman *code);
 /* Assign the words, and append the code to @out. */
 void huffman_store(struct huffman *code, struct buf *out);
+
+/* A symbol of one of several codes, and the plain bits that follow it. */
+struct huffman_token {
+	uint16_t symbol;
+	uint8_t code;
+	uint8_t extra_bits;
+	uint32_t extra;
+};
+
+/*
+ * Logarithmic buckets, four to each power of two: the inverse of dense_base().
+ */
+static inline unsigned int dense_symbol_of(uint32_t value)
+{
+	unsigned int shift = 0;
+
+	while (value >> shift > 63)
+		shift += 4;
+	while (value >> shift > 7)
+		shift++;
+	return 4 * shift + (value >> shift);
+}
+
+static inline struct huffman_token huffman_value(unsigned int code,
+						 uint32_t value)
+{
+	unsigned int symbol = dense_symbol_of(value);
+
+	return (struct huffman_token){ (uint16_t)symbol, (uint8_t)code,
+				       (uint8_t)dense_extra_bits(symbol),
+				       value - dense_base(symbol) };
+}
+
+/* Appends to @out, from the top of each byte. */
+struct bit_writer {
+	struct buf *out;
+	unsigned int spare; /* low bits of the last byte, which are 0 */
+};
+
+void bits_put(struct bit_writer *writer, uint32_t value, unsigned int bits);
+/* Write @token in its one of @codes, which have been stored. */
+void huffman_put(struct bit_writer *writer, const struct huffman *codes,
+		 const struct huffman_token *token);
 
 #endif /* GEN_CODEC_H */

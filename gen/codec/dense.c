@@ -26,16 +26,8 @@ struct dense_node {
 	uint32_t offset; /* of the last match on the way */
 };
 
-/* A symbol of one of the codes, and the plain bits that follow it. */
-struct dense_token {
-	uint16_t symbol;
-	uint8_t code;
-	uint8_t extra_bits;
-	uint32_t extra;
-};
-
 struct dense_parse {
-	struct dense_token *tokens;
+	struct huffman_token *tokens;
 	size_t count;
 };
 
@@ -49,20 +41,6 @@ struct dense_encoder {
 	uint32_t reach; /* the end of the last search's longest match */
 	uint32_t reach_offset;
 };
-
-/*
- * Logarithmic buckets, four to each power of two: the inverse of dense_base().
- */
-static unsigned int dense_symbol_of(uint32_t value)
-{
-	unsigned int shift = 0;
-
-	while (value >> shift > 63)
-		shift += 4;
-	while (value >> shift > 7)
-		shift++;
-	return 4 * shift + (value >> shift);
-}
 
 /* Price each symbol in bits. One that has no code word yet costs @unseen. */
 static void dense_set_prices(struct dense_encoder *encoder, unsigned int unseen)
@@ -189,12 +167,10 @@ static void dense_find_path(struct dense_encoder *encoder,
 static void dense_add_value(struct dense_parse *parse, unsigned int code,
 			    unsigned int first, uint32_t value)
 {
-	unsigned int symbol = dense_symbol_of(value);
+	struct huffman_token token = huffman_value(code, value);
 
-	*ARRAY_PUSH(parse->tokens, parse->count) =
-		(struct dense_token){ (uint16_t)(first + symbol), (uint8_t)code,
-				      (uint8_t)dense_extra_bits(symbol),
-				      value - dense_base(symbol) };
+	token.symbol += first;
+	*ARRAY_PUSH(parse->tokens, parse->count) = token;
 }
 
 /* Trace the shortest path back from the end, so the tokens are in reverse. */
@@ -248,22 +224,10 @@ static void dense_round(struct dense_encoder *encoder,
 static void dense_put_tokens(const struct dense_encoder *encoder,
 			     const struct dense_parse *parse, struct buf *out)
 {
-	uint64_t window = 0;
-	unsigned int bits = 0;
+	struct bit_writer writer = { out, 0 };
 
-	for (size_t i = parse->count; i--;) {
-		const struct dense_token *token = &parse->tokens[i];
-		const struct huffman *code = &encoder->codes[token->code];
-
-		window = window << code->bits[token->symbol] |
-			 code->words[token->symbol];
-		window = window << token->extra_bits | token->extra;
-		bits += code->bits[token->symbol] + token->extra_bits;
-		for (; bits >= 8; bits -= 8)
-			buf_add_byte(out, window >> (bits - 8) & 0xff);
-	}
-	if (bits)
-		buf_add_byte(out, window << (8 - bits) & 0xff);
+	for (size_t i = parse->count; i--;)
+		huffman_put(&writer, encoder->codes, &parse->tokens[i]);
 }
 
 void dense_encode(const struct samples *samples, struct matcher *matcher,

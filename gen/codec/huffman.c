@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * Length-limited canonical Huffman codes, in the form that the dense decoder
- * reads. The limit is met by raising the smallest weights until the tree is
- * shallow enough.
+ * Length-limited canonical Huffman codes, in the form that our decoders read.
+ * The limit is met by raising the smallest weights until the tree is shallow
+ * enough.
  */
 #include "codec.h"
 
@@ -115,4 +115,32 @@ void huffman_store(struct huffman *code, struct buf *out)
 	}
 	buf_add(out, counts, sizeof(counts));
 	buf_add(out, symbols, count);
+}
+
+void bits_put(struct bit_writer *writer, uint32_t value, unsigned int bits)
+{
+	struct buf *out = writer->out;
+
+	while (bits) {
+		unsigned int part;
+
+		if (!writer->spare) {
+			buf_add_byte(out, 0);
+			writer->spare = 8;
+		}
+		part = (unsigned int)min_size(bits, writer->spare);
+		bits -= part;
+		writer->spare -= part;
+		out->data[out->size - 1] |= (value >> bits & ((1U << part) - 1))
+					    << writer->spare;
+	}
+}
+
+void huffman_put(struct bit_writer *writer, const struct huffman *codes,
+		 const struct huffman_token *token)
+{
+	const struct huffman *code = &codes[token->code];
+
+	bits_put(writer, code->words[token->symbol], code->bits[token->symbol]);
+	bits_put(writer, token->extra, token->extra_bits);
 }

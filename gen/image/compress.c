@@ -3,6 +3,9 @@
  * Compress the blocks of each stream against a dictionary trained on that
  * stream. A block that does not shrink is stored as it is, and so is a whole
  * stream that does not pay for its dictionary and codes.
+ *
+ * In a dense image of format 2, a stream of strings takes the phrase codec if
+ * that is smaller.
  */
 #include "../codec/codec.h"
 #include "image.h"
@@ -31,6 +34,20 @@ struct compress_trial {
 	size_t size; /* all that it adds to the image */
 };
 
+/* Set @trial->size, and discard each packed block that did not shrink. */
+static void compress_total(const struct samples *samples,
+			   struct compress_trial *trial)
+{
+	trial->size = trial->dict.size + trial->codes.size;
+	for (size_t i = 0; i < samples->count; i++) {
+		size_t raw_size = samples->blocks[i]->size;
+
+		trial->size += min_size(trial->packed[i].size, raw_size);
+		if (trial->packed[i].size >= raw_size)
+			buf_free(&trial->packed[i]);
+	}
+}
+
 static void compress_run(const struct samples *samples, enum pmutab_codec codec,
 			 struct compress_trial *trial)
 {
@@ -46,15 +63,7 @@ static void compress_run(const struct samples *samples, enum pmutab_codec codec,
 	else
 		dense_encode(samples, &matcher, trial->packed, &trial->codes);
 	matcher_free(&matcher);
-
-	trial->size = trial->dict.size + trial->codes.size;
-	for (size_t i = 0; i < samples->count; i++) {
-		size_t raw_size = samples->blocks[i]->size;
-
-		trial->size += min_size(trial->packed[i].size, raw_size);
-		if (trial->packed[i].size >= raw_size)
-			buf_free(&trial->packed[i]);
-	}
+	compress_total(samples, trial);
 }
 
 static void compress_drop(const struct samples *samples,
@@ -96,6 +105,24 @@ static struct compress_trial compress_best(const struct samples *samples,
 	return best;
 }
 
+/* Replace @best by the phrase codec's result, if that is smaller. */
+static bool compress_try_phrases(const struct samples *samples,
+				 struct compress_trial *best)
+{
+	struct compress_trial trial = { 0 };
+
+	trial.packed = xcalloc(samples->count, sizeof(*trial.packed));
+	phrase_encode(samples, trial.packed, &trial.codes);
+	compress_total(samples, &trial);
+	if (trial.size >= min_size(best->size, samples->size)) {
+		compress_drop(samples, &trial);
+		return false;
+	}
+	compress_drop(samples, best);
+	*best = trial;
+	return true;
+}
+
 /* A block over the cap stays uncompressed, so that it needs no buffer. */
 static bool compress_takes(const struct layout *layout,
 			   const struct block *block, enum format_stream stream)
@@ -121,6 +148,10 @@ static void compress_stream(struct layout *layout, enum pmutab_codec codec,
 	}
 	best = compress_best(&samples, codec,
 			     compress_dict_sizes[codec][stream]);
+	if (codec == PMUTAB_CODEC_DENSE && layout->format > 1 &&
+	    stream != STREAM_EVENTS && samples.count &&
+	    compress_try_phrases(&samples, &best))
+		layout->coders[stream] = CODER_PHRASE;
 
 	/* The codes of a tiny stream may cost more than they save. */
 	if (best.size < samples.size) {

@@ -64,6 +64,8 @@ int pmutab__decode(const struct pmutab *pt, const struct coded_block *block,
 #if PMUTAB_WITH_DENSE
 	case CODER_DENSE: /* or CODER_PHRASE: see core_has_coder() */
 		return pmutab__dense_decode(&job);
+	case CODER_PHRASE:
+		return pmutab__phrase_decode(&job);
 #endif
 	default:
 		(void)job;

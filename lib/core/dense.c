@@ -13,22 +13,6 @@
 /* Words up to this long are found by one look-up; the compact build has none. */
 #define DENSE_QUICK_BITS (PMUTAB_SMALL ? 0 : 9)
 #define DENSE_QUICK_OFFSET_BITS (PMUTAB_SMALL ? 0 : 7)
-#define DENSE_QUICK_SHIFT 4 /* an entry: the symbol, then the word's length */
-
-/* Not a symbol of any code. */
-#define DENSE_SYMBOL_BAD 0x1ff
-
-/*
- * A canonical code as it is stored. For each word length there are two counts:
- * of the symbols below 256, and of the others. The low bytes of the symbols
- * follow in the order of their words.
- */
-struct dense_code {
-	const uint8_t *counts;
-	const uint8_t *symbols;
-};
-
-#define DENSE_COUNTS_SIZE ((size_t)2 * DENSE_CODE_BITS)
 
 /* A bit reader. The top @bits bits of @window come next, the highest first. */
 struct dense_input {
@@ -39,19 +23,13 @@ struct dense_input {
 	unsigned int bits;
 };
 
-static uint32_t dense_be32(const uint8_t *at)
-{
-	return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 |
-	       (uint32_t)at[2] << 8 | at[3];
-}
-
 /* Make 56 bits ready: enough for a length, or for an offset. */
 static inline void dense_refill(struct dense_input *input)
 {
 	if (!PMUTAB_SMALL && port_likely(input->at + 8 <= input->size)) {
 		const uint8_t *at = input->in + input->at;
-		uint64_t next = (uint64_t)dense_be32(at) << 32 |
-				dense_be32(at + 4);
+		uint64_t next = (uint64_t)codec_be32(at) << 32 |
+				codec_be32(at + 4);
 
 		input->window |= next >> input->bits;
 		input->at += (63 - input->bits) / 8;
@@ -78,32 +56,42 @@ static inline uint32_t dense_take(struct dense_input *input, unsigned int bits)
 	return value;
 }
 
-/* The entry for the word at the top of @window, found a length at a time. */
-static unsigned int dense_search(const struct dense_code *code, uint64_t window)
+uint32_t pmutab__code_end(const struct codec_job *job, uint32_t at)
 {
-	const uint8_t *counts = code->counts, *symbols = code->symbols;
+	uint32_t end = at + DENSE_COUNTS_SIZE;
+
+	if (end > job->codes_size)
+		return 0;
+	for (unsigned int i = 0; i < DENSE_COUNTS_SIZE; i++)
+		end += job->codes[at + i];
+	return end <= job->codes_size ? end : 0;
+}
+
+unsigned int pmutab__code_search(const uint8_t *code, uint32_t window)
+{
+	const uint8_t *counts = code, *symbols = code + DENSE_COUNTS_SIZE;
 	uint32_t first = 0;
 
 	for (unsigned int bits = 1; bits <= DENSE_CODE_BITS; bits++) {
 		uint32_t low = counts[0], all = low + counts[1];
-		uint32_t index = dense_peek(window, bits) - first;
+		uint32_t index = (window >> (32 - bits)) - first;
 
 		if (index < all)
 			return (symbols[index] + (index < low ? 0U : 256U))
-				       << DENSE_QUICK_SHIFT |
+				       << DENSE_ENTRY_SHIFT |
 			       bits;
 		first = 2 * (first + all);
 		symbols += all;
 		counts += 2;
 	}
-	return DENSE_SYMBOL_BAD << DENSE_QUICK_SHIFT;
+	return DENSE_SYMBOL_BAD << DENSE_ENTRY_SHIFT;
 }
 
 /* Fill a look-up table. An entry of 0 stands for a longer word. */
-static void dense_tabulate(const struct dense_code *code, uint16_t *quick,
+static void dense_tabulate(const uint8_t *code, uint16_t *quick,
 			   unsigned int quick_bits)
 {
-	const uint8_t *counts = code->counts, *symbol = code->symbols;
+	const uint8_t *counts = code, *symbol = code + DENSE_COUNTS_SIZE;
 	uint16_t *end = quick + (1U << quick_bits);
 
 	for (unsigned int bits = 1; bits <= quick_bits; bits++, counts += 2) {
@@ -116,7 +104,7 @@ static void dense_tabulate(const struct dense_code *code, uint16_t *quick,
 
 			for (size_t k = 0; k < share; k++)
 				*quick++ =
-					(uint16_t)(value << DENSE_QUICK_SHIFT |
+					(uint16_t)(value << DENSE_ENTRY_SHIFT |
 						   bits);
 		}
 	}
@@ -124,7 +112,7 @@ static void dense_tabulate(const struct dense_code *code, uint16_t *quick,
 }
 
 static inline unsigned int dense_symbol(struct dense_input *input,
-					const struct dense_code *code,
+					const uint8_t *code,
 					const uint16_t *quick,
 					unsigned int quick_bits)
 {
@@ -134,9 +122,10 @@ static inline unsigned int dense_symbol(struct dense_input *input,
 	if (quick_bits)
 		entry = quick[dense_peek(input->window, quick_bits)];
 	if (port_unlikely(!entry))
-		entry = dense_search(code, input->window);
-	dense_take(input, entry & ((1 << DENSE_QUICK_SHIFT) - 1));
-	return entry >> DENSE_QUICK_SHIFT;
+		entry = pmutab__code_search(code,
+					    (uint32_t)(input->window >> 32));
+	dense_take(input, entry & DENSE_ENTRY_LENGTH);
+	return entry >> DENSE_ENTRY_SHIFT;
 }
 
 static inline uint32_t dense_value(struct dense_input *input,
@@ -146,20 +135,19 @@ static inline uint32_t dense_value(struct dense_input *input,
 }
 
 static bool dense_find_codes(const struct codec_job *job,
-			     struct dense_code codes[DENSE_CODES])
+			     const uint8_t *codes[DENSE_CODES])
 {
-	size_t at = 0;
+	uint32_t at = 0;
 
 	for (unsigned int i = 0; i < DENSE_CODES; i++) {
-		if (at + DENSE_COUNTS_SIZE > job->codes_size)
+		uint32_t end = pmutab__code_end(job, at);
+
+		if (!end)
 			return false;
-		codes[i].counts = job->codes + at;
-		at += DENSE_COUNTS_SIZE;
-		codes[i].symbols = job->codes + at;
-		for (size_t k = 0; k < DENSE_COUNTS_SIZE; k++)
-			at += codes[i].counts[k];
+		codes[i] = job->codes + at;
+		at = end;
 	}
-	return at <= job->codes_size;
+	return true;
 }
 
 int pmutab__dense_decode(const struct codec_job *job)
@@ -167,15 +155,15 @@ int pmutab__dense_decode(const struct codec_job *job)
 	uint16_t quick_offset[DENSE_OFFSET_CODES][1 << DENSE_QUICK_OFFSET_BITS];
 	uint16_t quick[1 << DENSE_QUICK_BITS];
 	struct dense_input input = { .in = job->in, .size = job->in_size };
-	struct dense_code codes[DENSE_CODES];
+	const uint8_t *codes[DENSE_CODES];
 	size_t at = 0, offset = 0;
 
 	if (!dense_find_codes(job, codes))
 		return PMUTAB_ECORRUPT;
 	if (!PMUTAB_SMALL) {
-		dense_tabulate(&codes[0], quick, DENSE_QUICK_BITS);
+		dense_tabulate(codes[0], quick, DENSE_QUICK_BITS);
 		for (unsigned int i = 0; i < DENSE_OFFSET_CODES; i++)
-			dense_tabulate(&codes[i + 1], quick_offset[i],
+			dense_tabulate(codes[i + 1], quick_offset[i],
 				       DENSE_QUICK_OFFSET_BITS);
 	}
 
@@ -183,7 +171,8 @@ int pmutab__dense_decode(const struct codec_job *job)
 		unsigned int symbol, code;
 		size_t length;
 
-		symbol = dense_symbol(&input, codes, quick, DENSE_QUICK_BITS);
+		symbol =
+			dense_symbol(&input, codes[0], quick, DENSE_QUICK_BITS);
 		if (symbol < DENSE_LITERALS) {
 			job->out[at++] = (uint8_t)symbol;
 			continue;
@@ -194,7 +183,7 @@ int pmutab__dense_decode(const struct codec_job *job)
 		length = dense_value(&input, symbol) + DENSE_MATCH_MIN;
 
 		code = dense_offset_code(length);
-		symbol = dense_symbol(&input, &codes[code],
+		symbol = dense_symbol(&input, codes[code],
 				      quick_offset[code - 1],
 				      DENSE_QUICK_OFFSET_BITS);
 		if (symbol >= DENSE_SYMBOLS(DENSE_OFFSET_BITS))

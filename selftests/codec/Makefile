@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 BARE_PROGS := lz4
-PROGS := encoders peer
+PROGS := encoders peer phrase
 BARE_SOURCES := variant_fast.c variant_small.c
 SOURCES := stream.c
 USES := gen lz4

@@ -22,7 +22,7 @@ static inline uint8_t *both_copy(const uint8_t *bytes, size_t size)
 }
 
 /* Returns the decoders' verdict, and fills in @job->out if that is given. */
-static inline int both_decode(enum pmutab_codec codec,
+static inline int both_decode(enum format_coder codec,
 			      const struct codec_job *job)
 {
 	uint8_t *in = both_copy(job->in, job->in_size);

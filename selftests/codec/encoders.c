@@ -5,8 +5,7 @@
 
 static void check_random(uint64_t seed, size_t largest)
 {
-	for (int codec = PMUTAB_CODEC_LZ4; codec <= PMUTAB_CODEC_DENSE;
-	     codec++) {
+	for (int codec = CODER_LZ4; codec <= CODER_PHRASE; codec++) {
 		struct stream stream;
 
 		stream_random(&stream, seed, largest);
@@ -26,8 +25,7 @@ TEST(random_blocks_come_back)
 /* The block must come back, and take at most @most bytes. */
 static void check_block(const struct buf *raw, size_t most)
 {
-	for (int codec = PMUTAB_CODEC_LZ4; codec <= PMUTAB_CODEC_DENSE;
-	     codec++) {
+	for (int codec = CODER_LZ4; codec <= CODER_DENSE; codec++) {
 		struct stream stream = { 0 };
 
 		buf_add(&stream.raw[0], raw->data, raw->size);
@@ -57,8 +55,8 @@ TEST(dense_takes_a_run_beyond_its_longest_match_in_a_few)
 
 	while (stream.raw[0].size < PMUTAB_FIELD_MAX)
 		buf_add_byte(&stream.raw[0], 'a');
-	stream_encode(&stream, 1, PMUTAB_CODEC_DENSE);
-	stream_check(&stream, 0, PMUTAB_CODEC_DENSE);
+	stream_encode(&stream, 1, CODER_DENSE);
+	stream_check(&stream, 0, CODER_DENSE);
 	EXPECT_LE(stream.packed[0].size, 16);
 	stream_free(&stream);
 }
@@ -99,26 +97,9 @@ TEST(skewed_bytes_come_back)
 	buf_free(&raw);
 }
 
-static void flip_each(enum pmutab_codec codec, const struct codec_job *job,
-		      struct buf *bytes, size_t *refused)
-{
-	for (size_t at = 0; at < bytes->size && !test_failed(); at++) {
-		unsigned int mask = at % 2 ? 0xff : 1U << at / 2 % 8;
-		int err;
-
-		bytes->data[at] ^= mask;
-		err = both_decode(codec, job);
-		bytes->data[at] ^= mask;
-		if (err)
-			EXPECT_EQ(PMUTAB_ECORRUPT, err);
-		*refused += err != 0;
-	}
-}
-
 TEST(both_variants_judge_a_damaged_block_alike)
 {
-	for (int codec = PMUTAB_CODEC_LZ4; codec <= PMUTAB_CODEC_DENSE;
-	     codec++) {
+	for (int codec = CODER_LZ4; codec <= CODER_DENSE; codec++) {
 		size_t refused = 0;
 		struct stream stream;
 
@@ -127,8 +108,9 @@ TEST(both_variants_judge_a_damaged_block_alike)
 		for (size_t i = 0; i < STREAM_BLOCKS; i++) {
 			struct codec_job job = stream_job(&stream, i);
 
-			flip_each(codec, &job, &stream.packed[i], &refused);
-			flip_each(codec, &job, &stream.codes, &refused);
+			refused += stream_flip_each(codec, &job,
+						    &stream.packed[i]);
+			refused += stream_flip_each(codec, &job, &stream.codes);
 			while (job.in_size--)
 				EXPECT_EQ(PMUTAB_ECORRUPT,
 					  both_decode(codec, &job));

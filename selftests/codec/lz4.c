@@ -27,7 +27,7 @@ static void check(const uint8_t *in, size_t in_size, const uint8_t *want,
 	for (int small = 0; small < 2; small++) {
 		memset(out, GUARD, sizeof(out));
 		ASSERT_EQ(want ? 0 : PMUTAB_ECORRUPT,
-			  variant_decode(PMUTAB_CODEC_LZ4, small, &job));
+			  variant_decode(CODER_LZ4, small, &job));
 		if (want)
 			ASSERT_MEMEQ(want, job.out, out_size);
 		ASSERT_EQ(GUARD, out[0]);

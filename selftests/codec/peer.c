@@ -19,7 +19,7 @@ TEST(liblz4_decodes_what_we_encode)
 		struct stream stream;
 
 		stream_random(&stream, seed, largest_of(seed));
-		stream_encode(&stream, STREAM_BLOCKS, PMUTAB_CODEC_LZ4);
+		stream_encode(&stream, STREAM_BLOCKS, CODER_LZ4);
 		for (size_t i = 0; i < STREAM_BLOCKS; i++) {
 			struct codec_job job = stream_job(&stream, i);
 			char *out = xcalloc(job.out_size, 1);
@@ -71,7 +71,7 @@ TEST(we_decode_what_liblz4_encodes)
 		stream_random(&stream, seed, largest_of(seed));
 		peer_encode(&stream, 1 + (int)seed % LZ4HC_CLEVEL_MAX);
 		for (size_t i = 0; i < STREAM_BLOCKS; i++)
-			stream_check(&stream, i, PMUTAB_CODEC_LZ4);
+			stream_check(&stream, i, CODER_LZ4);
 		stream_free(&stream);
 	}
 }
@@ -84,7 +84,7 @@ TEST(our_parse_is_within_a_hundredth_of_liblz4s_best)
 		struct stream stream;
 
 		stream_random(&stream, seed, 4000);
-		stream_encode(&stream, STREAM_BLOCKS, PMUTAB_CODEC_LZ4);
+		stream_encode(&stream, STREAM_BLOCKS, CODER_LZ4);
 		for (size_t i = 0; i < STREAM_BLOCKS; i++)
 			ours += stream.packed[i].size;
 		theirs += peer_encode(&stream, LZ4HC_CLEVEL_MAX);

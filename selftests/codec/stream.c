@@ -64,7 +64,7 @@ void stream_random(struct stream *stream, uint64_t seed, size_t largest)
 	EXPECT_LE(stream->dict.size, dict_size);
 }
 
-void stream_encode(struct stream *stream, size_t count, enum pmutab_codec codec)
+void stream_encode(struct stream *stream, size_t count, enum format_coder codec)
 {
 	const struct buf *blocks[STREAM_BLOCKS];
 	struct samples samples = samples_of(stream, count, blocks);
@@ -75,11 +75,13 @@ void stream_encode(struct stream *stream, size_t count, enum pmutab_codec codec)
 		largest = max_size(largest, blocks[i]->size);
 	buf_add(&stream->dict, "", 0);
 	matcher_init(&matcher, &stream->dict, largest);
-	if (codec == PMUTAB_CODEC_LZ4)
+	if (codec == CODER_LZ4)
 		lz4_encode(&samples, &matcher, stream->packed);
-	else
+	else if (codec == CODER_DENSE)
 		dense_encode(&samples, &matcher, stream->packed,
 			     &stream->codes);
+	else
+		phrase_encode(&samples, stream->packed, &stream->codes);
 	matcher_free(&matcher);
 }
 
@@ -107,13 +109,32 @@ struct codec_job stream_job(const struct stream *stream, size_t index)
 }
 
 void stream_check(const struct stream *stream, size_t index,
-		  enum pmutab_codec codec)
+		  enum format_coder codec)
 {
 	struct codec_job job = stream_job(stream, index);
 
 	job.out = xcalloc(job.out_size, 1);
 	if (!EXPECT_EQ(0, both_decode(codec, &job)) ||
 	    !EXPECT_MEMEQ(stream->raw[index].data, job.out, job.out_size))
-		test_log("%s, block %zu", pmutab_codec_name(codec), index);
+		test_log("coder %d, block %zu", (int)codec, index);
 	free(job.out);
+}
+
+size_t stream_flip_each(enum format_coder codec, const struct codec_job *job,
+			struct buf *bytes)
+{
+	size_t refused = 0;
+
+	for (size_t at = 0; at < bytes->size && !test_failed(); at++) {
+		unsigned int mask = at % 2 ? 0xff : 1U << at / 2 % 8;
+		int err;
+
+		bytes->data[at] ^= mask;
+		err = both_decode(codec, job);
+		bytes->data[at] ^= mask;
+		if (err)
+			EXPECT_EQ(PMUTAB_ECORRUPT, err);
+		refused += err != 0;
+	}
+	return refused;
 }

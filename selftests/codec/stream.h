@@ -17,7 +17,7 @@ struct stream {
 void stream_random(struct stream *stream, uint64_t seed, size_t largest);
 /* Encode the first @count blocks. */
 void stream_encode(struct stream *stream, size_t count,
-		   enum pmutab_codec codec);
+		   enum format_coder codec);
 void stream_free(struct stream *stream);
 
 /* The job that decodes block @index, with no place for the output. */
@@ -25,6 +25,12 @@ struct codec_job stream_job(const struct stream *stream, size_t index);
 
 /* Both variants of the decoder must give block @index back. */
 void stream_check(const struct stream *stream, size_t index,
-		  enum pmutab_codec codec);
+		  enum format_coder codec);
+/*
+ * Damage each byte of a part of @job in turn. The variants must agree on each.
+ * Returns how often they refuse.
+ */
+size_t stream_flip_each(enum format_coder codec, const struct codec_job *job,
+			struct buf *bytes);
 
 #endif /* STREAM_H */

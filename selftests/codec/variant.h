@@ -7,14 +7,19 @@
 
 int fast_lz4_decode(const struct codec_job *job);
 int fast_dense_decode(const struct codec_job *job);
+int fast_phrase_decode(const struct codec_job *job);
 int small_lz4_decode(const struct codec_job *job);
 int small_dense_decode(const struct codec_job *job);
+int small_phrase_decode(const struct codec_job *job);
 
-static inline int variant_decode(enum pmutab_codec codec, bool small,
+static inline int variant_decode(enum format_coder codec, bool small,
 				 const struct codec_job *job)
 {
-	if (codec == PMUTAB_CODEC_LZ4)
+	if (codec == CODER_LZ4)
 		return small ? small_lz4_decode(job) : fast_lz4_decode(job);
+	if (codec == CODER_PHRASE)
+		return small ? small_phrase_decode(job)
+			     : fast_phrase_decode(job);
 	return small ? small_dense_decode(job) : fast_dense_decode(job);
 }
 

@@ -9,7 +9,7 @@
  * The input is three sizes of two bytes each (output, dictionary, codes), then
  * the dictionary, the codes and the block. The two variants must agree on it.
  */
-static inline void fuzz_codec(enum pmutab_codec codec, const uint8_t *data,
+static inline void fuzz_codec(enum format_coder codec, const uint8_t *data,
 			      size_t size)
 {
 	struct codec_job job = { 0 };

@@ -4,6 +4,6 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	fuzz_codec(PMUTAB_CODEC_DENSE, data, size);
+	fuzz_codec(CODER_DENSE, data, size);
 	return 0;
 }

@@ -4,6 +4,6 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	fuzz_codec(PMUTAB_CODEC_LZ4, data, size);
+	fuzz_codec(CODER_LZ4, data, size);
 	return 0;
 }
