@@ -18,6 +18,7 @@ extern "C" {
 enum pmutab_target_flag {
 	PMUTAB_TARGET_CHILDREN = 1, /* add threads and children yet to come */
 	PMUTAB_TARGET_FROM_EXEC = 2, /* start when the process calls exec */
+	PMUTAB_TARGET_THREADS = 4, /* add the other threads that it has now */
 };
 
 /**

@@ -128,6 +128,16 @@ int pmutab_machine_open(struct pmutab_machine *machine, struct pmutab *pt,
 			struct pmutab_diag *diag);
 
 /**
+ * pmutab_machine_open_host() - describe this machine, with the built-in image
+ * @machine: filled in; it owns the image that it opens
+ * @diag: filled in on failure
+ *
+ * Return: 0, or an error of pmutab_image_open_memory() or pmutab_machine_open().
+ */
+int pmutab_machine_open_host(struct pmutab_machine *machine,
+			     struct pmutab_diag *diag);
+
+/**
  * pmutab_machine_close() - free a machine, its PMUs and their strings
  * @machine: open, zeroed, already closed, left by an open that failed, or
  *           made by pmutab_machine_init()
@@ -148,6 +158,22 @@ void pmutab_machine_close(struct pmutab_machine *machine);
  */
 int pmutab_attr_fill(const struct pmutab_encoding *enc,
 		     struct perf_event_attr *attr, size_t size);
+
+/**
+ * pmutab_attr_encode() - turn events into attrs, one for each PMU that has them
+ * @machine: the machine
+ * @events: as for pmutab_encode(), which also tells the PMUs and the groups
+ * @attrs: an array that gets the first @room, as from pmutab_attr_fill()
+ * @size: sizeof(*attrs)
+ * @room: may be 0, to count them
+ * @diag: filled in on failure
+ *
+ * Return: how many attrs there are. Even one event may have more than @room: one
+ * for each kind of core or uncore box. Or an error of either of those two calls.
+ */
+int pmutab_attr_encode(const struct pmutab_machine *machine, const char *events,
+		       struct perf_event_attr *attrs, size_t size, size_t room,
+		       struct pmutab_diag *diag);
 
 #ifdef __cplusplus
 }

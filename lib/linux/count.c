@@ -4,7 +4,8 @@
  *
  * A count is one encoding. For a thread it is one perf_event file, which follows
  * the thread from CPU to CPU. It is a file for each CPU when it is system-wide,
- * when its PMU is an uncore one, or when a "cpu" term confines it or its leader. A
+ * when its PMU is an uncore one, or when a "cpu" term confines it or its leader;
+ * and for a whole process, that many for each thread. A
  * reading is the sum over the files, each scaled for multiplexing.
  */
 #include "linux.h"
@@ -15,20 +16,9 @@
 #define COUNT_IOCTL_ENABLE _IO('$', 0)
 #define COUNT_IOCTL_DISABLE _IO('$', 1)
 #define COUNT_READ_TIMES 3 /* after the value: enabled, then running */
+#define COUNT_READ_GROUP 8
 #define COUNT_CLOSE_ON_EXEC 8ul
 #define COUNT_PARANOID "/proc/sys/kernel/perf_event_paranoid"
-
-enum count_flag {
-	COUNT_MEMBER = 1, /* of a group: its leader starts and stops it */
-	COUNT_FROM_EXEC = 2, /* the kernel starts it */
-	COUNT_UNSCALED = 4, /* running < enabled is no sign of multiplexing */
-	COUNT_SYSTEM_WIDE = 8,
-};
-
-struct pmutab_count_file {
-	int fd;
-	int cpu; /* or -1 for wherever the thread runs */
-};
 
 /* Explain the errno of perf_event_open(), which is kept. */
 static int count_refusal(const struct pmutab_encoding *enc, bool system_wide,
@@ -61,6 +51,11 @@ static int count_refusal(const struct pmutab_encoding *enc, bool system_wide,
 		err = DIAG_FAIL(
 			diag, PMUTAB_ENOTSUP, "%s",
 			"this kernel or emulator has no perf_event_open()");
+	} else if (cause == EMFILE) {
+		DIAG_FAIL(
+			diag, err,
+			"%s: each event takes one on each CPU or thread; see ulimit -n",
+			strerror(cause));
 	} else if (cause == E2BIG && (enc->config[3] || enc->config4)) {
 		err = DIAG_FAIL(diag, PMUTAB_ENOTSUP,
 				"this kernel is too old to have %s",
@@ -103,76 +98,167 @@ static int count_choose_cpus(const struct pmutab_encoding *enc,
 	return 0;
 }
 
-/*
- * Returns 0, or -1 with errno. A CPU that is offline, or that @leader is not open
- * on, is skipped. With @may_lower, precise_ip is lowered until the kernel takes it.
- */
-static int count_open_file(struct pmutab_count *count, struct linux_attr *attr,
-			   bool may_lower, int pid, int cpu,
-			   const struct pmutab_count *leader)
-{
-	long fd = -1, group = -1;
+/* A count while its files are being opened. */
+struct count_opener {
+	struct pmutab_count *count;
+	struct linux_attr attr;
+	uint32_t modifiers;
+	const struct cpus *cpus; /* or NULL for wherever the thread runs */
+	struct file_list *threads; /* or NULL for one */
+};
 
-	for (uint32_t i = 0; leader && i < leader->nr_files; i++)
-		if (leader->files[i].cpu == cpu)
-			group = leader->files[i].fd;
-	if (leader && group < 0)
-		return 0;
-	for (;;) {
-		fd = syscall(SYS_perf_event_open, attr, (long)pid, (long)cpu,
-			     group, COUNT_CLOSE_ON_EXEC);
-		if (fd >= 0 || !may_lower || !attr->precise_ip)
-			break;
-		attr->precise_ip--;
+/* Change what the kernel has just refused, if the user left that to us. */
+static bool count_concede(struct count_opener *o)
+{
+	/* Apple's cores cannot count in a guest. */
+	if (errno == EOPNOTSUPP && !o->attr.exclude_guest &&
+	    !(o->modifiers & (PMUTAB_MOD_GUEST | PMUTAB_MOD_HOST))) {
+		o->attr.exclude_guest = 1;
+		return true;
 	}
-	if (fd < 0)
-		return errno == ENODEV && cpu >= 0 ? 0 : -1;
-	count->files[count->nr_files++] =
-		(struct pmutab_count_file){ (int)fd, cpu };
+	if (!(o->modifiers & PMUTAB_MOD_PRECISE_MAX) || !o->attr.precise_ip)
+		return false;
+	o->attr.precise_ip--;
+	/* It may have been precise_ip that was not supported. */
+	if (!(o->modifiers & (PMUTAB_MOD_GUEST | PMUTAB_MOD_HOST)) &&
+	    !o->count->nr_files)
+		o->attr.exclude_guest = 0;
+	return true;
+}
+
+/*
+ * Open a file for the thread and CPU of @like, in the group of its descriptor.
+ * Returns 0, or -1 with errno. A CPU that is offline is skipped, and so is a
+ * thread of a process that has ended meanwhile.
+ */
+static int count_open_file(struct count_opener *o,
+			   struct pmutab_count_file like)
+{
+	long fd;
+
+	do
+		fd = syscall(SYS_perf_event_open, &o->attr, (long)like.pid,
+			     (long)like.cpu, (long)like.fd,
+			     COUNT_CLOSE_ON_EXEC);
+	while (fd < 0 && count_concede(o));
+	if (fd >= 0) {
+		like.fd = (int)fd;
+		o->count->files[o->count->nr_files++] = like;
+		return 0;
+	}
+	if (errno == ENODEV && like.cpu >= 0)
+		return 0;
+	return errno == ESRCH && o->count->flags & COUNT_THREADS ? 0 : -1;
+}
+
+static int count_open_thread(struct count_opener *o, int pid)
+{
+	struct pmutab_count_file like = { .fd = -1, .pid = pid, .cpu = -1 };
+
+	if (!o->cpus)
+		return count_open_file(o, like);
+	for (like.cpu = 0; like.cpu < CPUS_MAX; like.cpu++)
+		if (cpus_has(o->cpus, like.cpu) && count_open_file(o, like))
+			return -1;
 	return 0;
 }
 
-static int count_open_files(struct pmutab_count *count,
-			    const struct pmutab_encoding *enc,
-			    const struct pmutab_count *leader,
-			    const struct pmutab_target *target, int pid,
-			    const struct cpus *set)
+static int count_open_files(struct count_opener *o,
+			    const struct pmutab_count *leader, int pid)
 {
-	bool may_lower = enc->modifiers & PMUTAB_MOD_PRECISE_MAX;
-	struct linux_attr attr;
+	int err = 0;
 
-	errno = ENOENT;
-	if (pmutab_attr_fill(enc, (struct perf_event_attr *)&attr,
-			     sizeof(attr)))
-		return -1;
-	attr.read_format = COUNT_READ_TIMES;
-	attr.sample_type = 0;
-	attr.disabled = !leader;
-	attr.inherit = pid >= 0 && target->flags & PMUTAB_TARGET_CHILDREN;
-	attr.enable_on_exec = !leader && count->flags & COUNT_FROM_EXEC;
-	/* The kernel takes these from the leader, for the whole group. */
-	if (leader)
-		attr.pinned = attr.exclusive = 0;
-
-	if (!set && count_open_file(count, &attr, may_lower, pid, -1, leader))
-		return -1;
-	for (int cpu = 0; set && cpu < CPUS_MAX; cpu++)
-		if (cpus_has(set, cpu) &&
-		    count_open_file(count, &attr, may_lower, pid, cpu, leader))
-			return -1;
 	errno = ENODEV;
-	return count->nr_files ? 0 : -1;
+	if (leader) {
+		for (uint32_t i = 0; !err && i < leader->nr_files; i++) {
+			int cpu = leader->files[i].cpu;
+
+			if (!o->cpus || (cpu >= 0 && cpus_has(o->cpus, cpu)))
+				err = count_open_file(o, leader->files[i]);
+		}
+	} else if (o->threads) {
+		for (size_t i = 0; !err && i < o->threads->count; i++)
+			err = count_open_thread(
+				o, (int)strtol(o->threads->names[i], NULL, 10));
+	} else {
+		err = count_open_thread(o, pid);
+	}
+	return err || !o->count->nr_files ? -1 : 0;
 }
 
-int pmutab_count_open(struct pmutab_count *count,
-		      const struct pmutab_encoding *enc,
-		      const struct pmutab_count *leader,
-		      const struct pmutab_target *target,
-		      struct pmutab_diag *diag)
+static int count_list_threads(struct count_opener *o, int pid,
+			      struct pmutab_diag *diag)
 {
+	char path[sizeof("/proc//task") + TEXT_NUMBER_SIZE];
+	int err;
+
+	snprintf(path, sizeof(path), "/proc/%ld/task",
+		 pid ? (long)pid : (long)getpid());
+	err = pmutab__file_list(path, &o->threads, diag);
+	if (err || o->threads->count)
+		return err;
+	errno = ESRCH;
+	return pmutab__file_fail(path, diag);
+}
+
+/* Returns 0, or -1 with errno. */
+static int count_fill_attr(struct count_opener *o,
+			   const struct pmutab_encoding *enc, bool inherit)
+{
+	uint32_t flags = o->count->flags;
+	struct linux_attr *attr = &o->attr;
+
+	errno = ENOENT;
+	if (pmutab_attr_fill(enc, (struct perf_event_attr *)attr,
+			     sizeof(*attr)))
+		return -1;
+	attr->read_format = COUNT_READ_TIMES;
+	if (flags & COUNT_READS_GROUP)
+		attr->read_format |= COUNT_READ_GROUP;
+	attr->sample_type = 0;
+	attr->inherit = inherit;
+	/* The kernel takes these from the leader, for the whole group. */
+	if (flags & COUNT_MEMBER) {
+		attr->pinned = attr->exclusive = 0;
+	} else {
+		attr->disabled = 1;
+		attr->enable_on_exec = !!(flags & COUNT_FROM_EXEC);
+	}
+	return 0;
+}
+
+static int count_open_all(struct count_opener *o,
+			  const struct pmutab_encoding *enc,
+			  const struct pmutab_count *leader, int pid,
+			  bool inherit, struct pmutab_diag *diag)
+{
+	struct pmutab_count *count = o->count;
+	size_t room = o->cpus ? cpus_count(o->cpus) : 1;
+
+	if (leader)
+		room = leader->nr_files;
+	else if (o->threads)
+		room *= o->threads->count;
+	count->files = calloc(room + 1, sizeof(*count->files));
+	if (!count->files)
+		return pmutab__diag_plain(diag, PMUTAB_ENOMEM);
+	if (!count_fill_attr(o, enc, inherit) &&
+	    !count_open_files(o, leader, pid))
+		return 0;
+	pmutab_count_close(count);
+	return count_refusal(enc, pid < 0, diag);
+}
+
+int pmutab__count_open(struct pmutab_count *count,
+		       const struct pmutab_encoding *enc,
+		       const struct pmutab_count *leader,
+		       const struct pmutab_target *target, uint32_t flags,
+		       struct pmutab_diag *diag)
+{
+	struct count_opener o = { .count = count };
 	struct cpus set;
 	bool on_cpus;
-	int pid, err;
+	int pid, err, cause;
 
 	if (count)
 		*count = (struct pmutab_count){ 0 };
@@ -197,8 +283,11 @@ int pmutab_count_open(struct pmutab_count *count,
 				: "the PMU %s has no CPU that is online",
 			enc->pmu->name);
 
+	count->flags = flags;
 	if (leader)
 		count->flags |= COUNT_MEMBER;
+	if (pid >= 0 && target->flags & PMUTAB_TARGET_THREADS)
+		count->flags |= COUNT_THREADS;
 	if (pid < 0)
 		count->flags |= COUNT_SYSTEM_WIDE;
 	else if (target->flags & PMUTAB_TARGET_FROM_EXEC)
@@ -206,15 +295,29 @@ int pmutab_count_open(struct pmutab_count *count,
 	/* A thread's time on other CPUs is enabled time, but must not scale it. */
 	if (enc->flags & PMUTAB_ENCODING_SNAPSHOT || (on_cpus && pid >= 0))
 		count->flags |= COUNT_UNSCALED;
-	count->files = calloc(on_cpus ? cpus_count(&set) + 1 : 1,
-			      sizeof(*count->files));
-	if (!count->files)
-		return pmutab__diag_plain(diag, PMUTAB_ENOMEM);
-	if (!count_open_files(count, enc, leader, target, pid,
-			      on_cpus ? &set : NULL))
-		return 0;
-	pmutab_count_close(count);
-	return count_refusal(enc, pid < 0, diag);
+
+	o.modifiers = enc->modifiers;
+	o.cpus = on_cpus ? &set : NULL;
+	if (!leader && count->flags & COUNT_THREADS)
+		err = count_list_threads(&o, pid, diag);
+	if (!err)
+		err = count_open_all(&o, enc, leader, pid,
+				     pid >= 0 && target->flags &
+							 PMUTAB_TARGET_CHILDREN,
+				     diag);
+	cause = errno;
+	free(o.threads);
+	errno = cause;
+	return err;
+}
+
+int pmutab_count_open(struct pmutab_count *count,
+		      const struct pmutab_encoding *enc,
+		      const struct pmutab_count *leader,
+		      const struct pmutab_target *target,
+		      struct pmutab_diag *diag)
+{
+	return pmutab__count_open(count, enc, leader, target, 0, diag);
 }
 
 static int count_switch(const struct pmutab_count *count, uint32_t unless,
@@ -239,16 +342,6 @@ int pmutab_count_start(const struct pmutab_count *count)
 int pmutab_count_stop(const struct pmutab_count *count)
 {
 	return count_switch(count, COUNT_MEMBER, COUNT_IOCTL_DISABLE);
-}
-
-static uint64_t count_scale(uint64_t raw, uint64_t enabled, uint64_t running)
-{
-	double value;
-
-	if (!running || running >= enabled)
-		return raw;
-	value = (double)raw * (double)enabled / (double)running + 0.5;
-	return value < (double)UINT64_MAX ? (uint64_t)value : UINT64_MAX;
 }
 
 int pmutab_count_read(const struct pmutab_count *count,

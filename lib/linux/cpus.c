@@ -50,6 +50,28 @@ int pmutab__cpus_read(const char *sysfs, const char *name, struct cpus *set,
 	return err;
 }
 
+int pmutab__cpus_first_online(const char *sysfs, const char *list, int *cpu,
+			      struct pmutab_diag *diag)
+{
+	char path[FILE_PATH_SIZE], *text = NULL;
+	struct cpus own, online;
+	int err = pmutab__cpus_parse(list, &own, diag);
+
+	*cpu = -1;
+	if (!err)
+		err = FILE_PATH(path, diag, file_sysfs(sysfs), CPUS_FOLDER,
+				"online");
+	if (!err)
+		err = pmutab__file_read(path, &text, diag);
+	if (!err)
+		err = pmutab__cpus_parse(text ? text : list, &online, diag);
+	for (int i = 0; !err && *cpu < 0 && i < CPUS_MAX; i++)
+		if (cpus_has(&own, i) && cpus_has(&online, i))
+			*cpu = i;
+	free(text);
+	return err;
+}
+
 static int cpus_locate(const char *sysfs, int cpu, enum cpus_level level,
 		       struct cpus_place *place)
 {

@@ -7,6 +7,7 @@
 #define ATTR_SIDES (PMUTAB_MOD_GUEST | PMUTAB_MOD_HOST)
 #define ATTR_PRECISE_MAX 3
 #define ATTR_SAMPLE_READ 0x10
+#define ATTR_USUAL_ENCODINGS 4
 
 /* "u" excludes the kernel and the hypervisor; with none of the three, all count. */
 static bool attr_excludes(uint32_t modifiers, uint32_t family, uint32_t one)
@@ -69,4 +70,58 @@ int pmutab_attr_fill(const struct pmutab_encoding *enc,
 	}
 	memcpy(attr, &full, size);
 	return 0;
+}
+
+int pmutab__encode_all(const struct pmutab_machine *machine, const char *events,
+		       struct pmutab_encoding **encs, struct pmutab_diag *diag)
+{
+	int room = 0, count = ATTR_USUAL_ENCODINGS;
+
+	*encs = NULL;
+	while (count > room) {
+		room = count;
+		free(*encs);
+		*encs = calloc((size_t)room, sizeof(**encs));
+		count = *encs ? pmutab_encode(machine, events, *encs,
+					      (size_t)room, diag)
+			      : pmutab__diag_plain(diag, PMUTAB_ENOMEM);
+	}
+	return count;
+}
+
+static int attr_refuse(const struct pmutab_encoding *enc, int err,
+		       struct pmutab_diag *diag)
+{
+	if (err == PMUTAB_ENOTSUP)
+		DIAG_FAIL(diag, err, "%s",
+			  "a tool event has no attr: a meter measures it");
+	else if (err == PMUTAB_EMISSING)
+		DIAG_FAIL(diag, err, "the kernel shows no PMU %s",
+			  enc->pmu->name);
+	else
+		pmutab__diag_plain(diag, err);
+	if (diag)
+		diag->where = enc->text;
+	return err;
+}
+
+int pmutab_attr_encode(const struct pmutab_machine *machine, const char *events,
+		       struct perf_event_attr *attrs, size_t size, size_t room,
+		       struct pmutab_diag *diag)
+{
+	struct pmutab_encoding *encs;
+	int count;
+
+	if (room && !attrs)
+		return pmutab__diag_plain(diag, PMUTAB_EINVAL);
+	count = pmutab__encode_all(machine, events, &encs, diag);
+	for (int i = 0; i < count && (size_t)i < room; i++) {
+		void *attr = (char *)attrs + (size_t)i * size;
+		int err = pmutab_attr_fill(&encs[i], attr, size);
+
+		if (err)
+			count = attr_refuse(&encs[i], err, diag);
+	}
+	free(encs);
+	return count;
 }

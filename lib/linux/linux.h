@@ -174,6 +174,10 @@ int pmutab__cpus_parse(const char *text, struct cpus *set,
 int pmutab__cpus_read(const char *sysfs, const char *name, struct cpus *set,
 		      struct pmutab_diag *diag);
 
+/* Set *@cpu to the first CPU of @list that is online, or to -1. */
+int pmutab__cpus_first_online(const char *sysfs, const char *list, int *cpu,
+			      struct pmutab_diag *diag);
+
 /*
  * Keep the first CPU of each package, die or core. When sysfs does not tell,
  * this gives PMUTAB_EMISSING and leaves @set as it was.
@@ -205,6 +209,7 @@ struct sysfs_pmus {
 	struct pmutab_pmus pmus;
 	struct file_list *names;
 	void *stand_ins; /* a buffer that pmutab__machine_build() has filled */
+	struct pmutab_image *image; /* if the machine has opened it itself */
 	char devices[]; /* the path of SYSFS_DEVICES, with a closing slash */
 };
 
@@ -213,12 +218,64 @@ static inline struct sysfs_pmus *sysfs_of(struct pmutab_pmus *pmus)
 	return container_of(pmus, struct sysfs_pmus, pmus);
 }
 
+/* sysfs_open.c: pmutab_machine_open() on an image that the machine opens. */
+int pmutab__machine_open_image(struct pmutab_machine *machine,
+			       const void *bytes, size_t size,
+			       const char *sysfs, struct pmutab_diag *diag);
+
 /* Have the lazy parts of @pmus read from sysfs. */
 void pmutab__sysfs_attach(struct pmutab_pmus *pmus);
 /* Free those that have been read. */
 void pmutab__sysfs_release(struct pmutab_pmus *pmus);
 
+/* count.c: the inside of a struct pmutab_count, which the meter reads too. */
+
+enum count_flag {
+	COUNT_MEMBER = 1, /* of a group: its leader starts and stops it */
+	COUNT_FROM_EXEC = 2, /* the kernel starts it */
+	COUNT_UNSCALED = 4, /* running < enabled is no sign of multiplexing */
+	COUNT_SYSTEM_WIDE = 8,
+	COUNT_THREADS = 16, /* it has files for each thread of a process */
+	COUNT_READS_GROUP = 32, /* a read gives its members' values too */
+};
+
+/* A member's files are in the order of its leader's, but may lack some. */
+struct pmutab_count_file {
+	int fd;
+	int pid; /* or -1 for whatever runs on the CPU */
+	int cpu; /* or -1 for wherever the thread runs */
+};
+
+/* pmutab_count_open(), with COUNT_READS_GROUP or 0 in @flags. */
+int pmutab__count_open(struct pmutab_count *count,
+		       const struct pmutab_encoding *enc,
+		       const struct pmutab_count *leader,
+		       const struct pmutab_target *target, uint32_t flags,
+		       struct pmutab_diag *diag);
+
+/* What @raw would be, had it had a counter for all of the time. */
+static inline uint64_t count_scale(uint64_t raw, uint64_t enabled,
+				   uint64_t running)
+{
+	double value;
+
+	if (!running || running >= enabled)
+		return raw;
+	value = (double)raw * (double)enabled / (double)running + 0.5;
+	return value < (double)UINT64_MAX ? (uint64_t)value : UINT64_MAX;
+}
+
+/* literal.c: pmutab_host_literal(), with the #slots of the PMU @core. */
+int pmutab__host_literal(const struct pmutab_machine *machine,
+			 const struct pmutab_target *target,
+			 const struct pmutab_pmu *core, const char *name,
+			 double *value);
+
 /* event_attr.c: perf_event_attr, for a libc that comes without <linux/...>. */
+
+/* pmutab_encode() into an array, which is for free() also after a failure. */
+int pmutab__encode_all(const struct pmutab_machine *machine, const char *events,
+		       struct pmutab_encoding **encs, struct pmutab_diag *diag);
 
 /* The size of the first version, which every kernel takes. */
 #define LINUX_ATTR_SIZE_MIN 64

@@ -8,6 +8,7 @@
 struct literal_query {
 	const struct pmutab_machine *machine;
 	const struct pmutab_target *target;
+	const struct pmutab_pmu *core; /* or NULL for the first */
 	const char *sysfs;
 };
 
@@ -92,9 +93,9 @@ static double literal_has_pmem(const struct literal_query *q)
 
 static double literal_slots(const struct literal_query *q)
 {
-	const struct pmutab_pmu *pmu;
+	const struct pmutab_pmu *pmu = q->core;
 	long slots = 0;
-	int err = pmutab_pmu_at(q->machine, 0, &pmu, NULL);
+	int err = pmu ? 0 : pmutab_pmu_at(q->machine, 0, &pmu, NULL);
 
 	if (err && err != PMUTAB_ENOENT)
 		return err;
@@ -165,12 +166,13 @@ static const struct literal_entry {
 	{ NULL, NULL },
 };
 
-int pmutab_host_literal(const struct pmutab_machine *machine,
-			const struct pmutab_target *target, const char *name,
-			double *value)
+int pmutab__host_literal(const struct pmutab_machine *machine,
+			 const struct pmutab_target *target,
+			 const struct pmutab_pmu *core, const char *name,
+			 double *value)
 {
 	const struct literal_entry *entry = literal_entries;
-	struct literal_query q = { machine, target, NULL };
+	struct literal_query q = { machine, target, core, NULL };
 	double result;
 
 	if (!machine || !target || !name || !value)
@@ -186,4 +188,11 @@ int pmutab_host_literal(const struct pmutab_machine *machine,
 		return (int)result;
 	*value = result;
 	return 0;
+}
+
+int pmutab_host_literal(const struct pmutab_machine *machine,
+			const struct pmutab_target *target, const char *name,
+			double *value)
+{
+	return pmutab__host_literal(machine, target, NULL, name, value);
 }

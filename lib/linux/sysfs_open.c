@@ -107,26 +107,32 @@ static int opener_host_table(struct sysfs_opener *o, int cpu,
 			 pmutab_strerror(err));
 }
 
-/* With several kinds of core, each goes by the id of its first CPU. */
+/*
+ * With several kinds of core, each goes by the id of its first CPU that is online.
+ * An offline one tells no id, so a cluster that is all offline has no table.
+ */
 static int opener_core_table(struct sysfs_opener *o, struct pmu_entry *entry)
 {
 	char path[FILE_PATH_SIZE];
 	char *cpus = NULL;
-	uint64_t cpu = ~0ull;
-	const char *list;
+	int cpu = -1;
 	int err = FILE_PATH(path, o->diag, o->self->devices, entry->name,
 			    "/cpus");
 
 	if (!err)
 		err = pmutab__file_read(path, &cpus, o->diag);
-	list = cpus;
-	if (list)
-		pmutab__number_read(&list, false, &cpu);
-	free(cpus);
-	if (err)
+	if (!cpus || !*cpus) {
+		free(cpus);
 		return err;
-	return opener_host_table(o, cpu <= INT32_MAX ? (int)cpu : -1,
-				 &entry->table);
+	}
+	err = pmutab__cpus_first_online(o->sysfs, cpus, &cpu, o->diag);
+	/* x86 has one id for all its kinds, and PERF_CPUID stands for all. */
+	if (!err && cpu < 0)
+		cpu = (int)strtol(cpus, NULL, 10);
+	free(cpus);
+	if (err && err != PMUTAB_ESYNTAX)
+		return err;
+	return opener_host_table(o, cpu, &entry->table);
 }
 
 /* Give each PMU its table, and set *@first to that of the first CPU. */
@@ -346,6 +352,32 @@ int pmutab_machine_open(struct pmutab_machine *machine, struct pmutab *pt,
 	return err;
 }
 
+int pmutab__machine_open_image(struct pmutab_machine *machine,
+			       const void *bytes, size_t size,
+			       const char *sysfs, struct pmutab_diag *diag)
+{
+	struct pmutab_image *image;
+	int err;
+
+	if (!machine)
+		return pmutab__diag_plain(diag, PMUTAB_EINVAL);
+	memset(machine, 0, sizeof(*machine));
+	image = calloc(1, sizeof(*image));
+	if (!image)
+		return pmutab__diag_plain(diag, PMUTAB_ENOMEM);
+	err = pmutab_image_open_memory(image, bytes, size, diag);
+	if (!err)
+		err = pmutab_machine_open(machine, &image->pt, sysfs, NULL,
+					  diag);
+	if (!err) {
+		sysfs_of(machine->pmus)->image = image;
+		return 0;
+	}
+	pmutab_image_close(image);
+	free(image);
+	return err;
+}
+
 void pmutab_machine_close(struct pmutab_machine *machine)
 {
 	struct pmutab_pmus *pmus = machine ? machine->pmus : NULL;
@@ -356,6 +388,8 @@ void pmutab_machine_close(struct pmutab_machine *machine)
 		free(pmus->tables);
 		free(sysfs_of(pmus)->names);
 		free(sysfs_of(pmus)->stand_ins);
+		pmutab_image_close(sysfs_of(pmus)->image);
+		free(sysfs_of(pmus)->image);
 		free(pmus);
 	}
 	if (machine)

@@ -40,6 +40,7 @@ static void scarce_free(void *block)
 #define free(block) scarce_free(block)
 
 #include "../../lib/linux/sysfs_open.c"
+#include "../../lib/linux/cpus.c"
 #include "../../lib/linux/file.c"
 #include "../../lib/linux/heap.c"
 #include "../../lib/linux/host.c"
