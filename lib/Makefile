@@ -5,8 +5,9 @@ LIB := $(O)/libpmutab.a
 CLI := $(O)/pmutab
 
 HOSTED := $(if $(call on,$(FREESTANDING)),,1)
-LAYERS := core encode metric meter $(if $(HOSTED),linux)
-LIB_SRCS := lib/builtin.c $(call sources,$(LAYERS))
+LAYERS := core encode metric meter $(if $(HOSTED),linux meter_linux)
+LIB_SRCS := lib/builtin.c $(if $(HOSTED),lib/builtin_linux.c) \
+	$(call sources,$(LAYERS))
 CLI_SRCS := $(call sources,cli)
 
 $(O)/obj/builtin.o: $(IMAGE_C) $(O)/stamps/cc

@@ -6,6 +6,9 @@
  */
 #include <pmutab_meter.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 int pmutab__machine_open_image(struct pmutab_machine *machine,
 			       const void *bytes, size_t size,
 			       const char *sysfs, struct pmutab_diag *diag);
@@ -13,6 +16,9 @@ int pmutab__meter_open_image(struct pmutab_meter *meter,
 			     const struct pmutab_request *request,
 			     const void *bytes, size_t size,
 			     struct pmutab_diag *diag);
+#ifdef __cplusplus
+}
+#endif
 
 int pmutab_machine_open_host(struct pmutab_machine *machine,
 			     struct pmutab_diag *diag)

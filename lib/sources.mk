@@ -10,6 +10,8 @@ pmutab_metric := lib/metric/*.c
 pmutab_linux := lib/linux/*.c
 # The plan of a meter needs metric.
 pmutab_meter := lib/meter/*.c
+# Its back end for Linux needs all of the layers above.
+pmutab_meter_linux := lib/meter/linux/*.c
 
 # The pmutab command, which links the library besides.
 pmutab_cli := lib/cli/*.c lib/cli/*/*.c lib/host/*.c

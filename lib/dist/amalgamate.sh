@@ -95,8 +95,11 @@ pmutab.h)
 	echo "#ifndef PMUTAB_AMALGAMATION_H"
 	echo "#define PMUTAB_AMALGAMATION_H"
 	# Inline, so that only a program that calls it must link an image.
-	inline include/*.h '#define pmutab_builtin pmutab__builtin' lib/builtin.c |
-		sed 's/^const void \*pmutab_builtin(.*)$/static inline &/'
+	inline include/*.h '#define pmutab_builtin pmutab__builtin' lib/builtin.c \
+		'#define pmutab_machine_open_host pmutab__machine_open_host' \
+		'#define pmutab_meter_open pmutab__meter_open' lib/builtin_linux.c |
+		sed -e '/^.. ---- lib.builtin\.c /,$!b' \
+			-e 's/^[a-z].*[ *]pmutab_[a-z][a-z_]*(/static inline &/'
 	echo "#endif"
 	;;
 pmutab.c)
@@ -131,7 +134,8 @@ pmutab.c)
 		'#if PMUTAB_WITH_ENCODE' $(sources encode) '#endif' \
 		'#if PMUTAB_WITH_METRIC' $(sources metric) '#endif' \
 		'#if PMUTAB_WITH_METER' $(sources meter) '#endif' \
-		'#if PMUTAB_WITH_LINUX' $(sources linux) '#endif'
+		'#if PMUTAB_WITH_LINUX' $(sources linux) \
+		'#if PMUTAB_WITH_METER' $(sources meter_linux) '#endif' '#endif'
 	;;
 pmutab-gen.c)
 	heading "The pmutab-gen command: cc -O2 -o pmutab-gen pmutab-gen.c"

@@ -666,6 +666,20 @@ int pmutab__resolve(struct encoder *e, struct text_slice name,
  * These take much stack: call them when the search has returned.
  */
 
+/* A search for the nearest name. */
+struct nearest {
+	char wanted[PMUTAB_NAME_MAX + 1];
+	char best[PMUTAB_NAME_MAX + 1]; /* "" until one is near enough */
+	size_t length; /* of @wanted */
+	unsigned int
+		distance; /* of @best; at first, one more than is allowed */
+};
+
+void pmutab__nearest_start(struct nearest *n, const char *word);
+void pmutab__nearest_offer(struct nearest *n, const char *name);
+/* Add "did you mean" to the message, if a name is near. Gives PMUTAB_ENOENT. */
+int pmutab__nearest_finish(const struct nearest *n, struct pmutab_diag *diag);
+
 int pmutab__unknown_pmu(const struct pmutab_pmus *pmus, const char *name,
 			struct pmutab_diag *diag);
 /* A word that should be an event; @or_pmu when terms follow it. */

@@ -16,15 +16,6 @@ static const char unknown_sampling_terms[][16] = {
 	"stack-size",	"time",
 };
 
-/* A search for the nearest name. */
-struct nearest {
-	char wanted[PMUTAB_NAME_MAX + 1];
-	char best[PMUTAB_NAME_MAX + 1]; /* "" until one is near enough */
-	size_t length; /* of @wanted */
-	unsigned int
-		distance; /* of @best; at first, one more than is allowed */
-};
-
 static void nearest_copy(char *to, const char *from, size_t length)
 {
 	if (length > PMUTAB_NAME_MAX)
@@ -33,7 +24,7 @@ static void nearest_copy(char *to, const char *from, size_t length)
 	to[length] = '\0';
 }
 
-static void nearest_start(struct nearest *n, const char *word)
+void pmutab__nearest_start(struct nearest *n, const char *word)
 {
 	memset(n, 0, sizeof(*n));
 	n->length = text_word(word).length;
@@ -41,7 +32,7 @@ static void nearest_start(struct nearest *n, const char *word)
 	n->distance = 2 + (unsigned int)n->length / 4;
 }
 
-static void nearest_offer(struct nearest *n, const char *name)
+void pmutab__nearest_offer(struct nearest *n, const char *name)
 {
 	size_t length = ascii_length(name);
 	unsigned int distance;
@@ -58,7 +49,7 @@ static void nearest_offer(struct nearest *n, const char *name)
 	}
 }
 
-static int nearest_finish(const struct nearest *n, struct pmutab_diag *diag)
+int pmutab__nearest_finish(const struct nearest *n, struct pmutab_diag *diag)
 {
 	if (n->best[0])
 		DIAG_ADD(diag, "; did you mean '%s'?", n->best);
@@ -75,7 +66,7 @@ static void nearest_offer_list(struct nearest *n, struct pmu_entry *entry,
 	if (pmutab__pmu_list(entry, folder, &list, NULL))
 		return;
 	for (i = 0; i < list->count; i++)
-		nearest_offer(n, list->items[i].name.at);
+		pmutab__nearest_offer(n, list->items[i].name.at);
 }
 
 static void nearest_offer_terms(struct nearest *n, struct pmu_entry *entry)
@@ -84,7 +75,7 @@ static void nearest_offer_terms(struct nearest *n, struct pmu_entry *entry)
 
 	nearest_offer_list(n, entry, PMU_FORMATS);
 	for (term = TERM_PERIOD; term < COMMON_TERMS; term++)
-		nearest_offer(n, pmutab__common_term_name(term));
+		pmutab__nearest_offer(n, pmutab__common_term_name(term));
 }
 
 /* The events of the PMU @only, or of every PMU when that is NULL. */
@@ -106,14 +97,14 @@ static port_noinline void nearest_offer_events(struct nearest *n,
 			if ((!only || pmutab__pmu_name_fits(only, rec.pmu)) &&
 			    pmutab_field_read(&rec, PMUTAB_FIELD_NAME, name,
 					      sizeof(name)) > 0)
-				nearest_offer(n, name);
+				pmutab__nearest_offer(n, name);
 	}
 	for (i = 0; i < pmus->count; i++)
 		if (!only || only == &pmus->entries[i])
 			nearest_offer_list(n, &pmus->entries[i], PMU_EVENTS);
 	for (i = 0; pmutab__legacy_next(&i, name, &legacy);)
 		if (!only || only->is_core == legacy_is_core(legacy.type))
-			nearest_offer(n, name);
+			pmutab__nearest_offer(n, name);
 }
 
 /* Offer each PMU as users write it: uncore_imc_0 also as imc_0 and as imc. */
@@ -129,13 +120,13 @@ static port_noinline void nearest_offer_pmus(struct nearest *n,
 
 		if (pmutab__pmu_short_name(n->wanted) == n->wanted)
 			name = pmutab__pmu_short_name(name);
-		nearest_offer(n, name);
+		pmutab__nearest_offer(n, name);
 		length = ascii_length(name);
 		while (length && ascii_is_digit(name[length - 1]))
 			length--;
 		if (length > 1 && name[length - 1] == '_') {
 			nearest_copy(family, name, length - 1);
-			nearest_offer(n, family);
+			pmutab__nearest_offer(n, family);
 		}
 	}
 }
@@ -180,12 +171,12 @@ void pmutab__suggest_term(struct pmu_entry *entry, const char *name,
 
 	if (!diag || unknown_explain_sampling(name, diag))
 		return;
-	nearest_start(&n, name);
+	pmutab__nearest_start(&n, name);
 	nearest_offer_terms(&n, entry);
 	for (i = 0; !n.best[0] && i < list->count; i++)
 		DIAG_ADD(diag, i ? ", %s" : "; its terms are %s",
 			 list->items[i].name.at);
-	nearest_finish(&n, diag);
+	pmutab__nearest_finish(&n, diag);
 }
 
 void pmutab__suggest_dotted(const struct pmutab_pmus *pmus, const char *text,
@@ -242,12 +233,12 @@ int pmutab__unknown_pmu(const struct pmutab_pmus *pmus, const char *name,
 
 	if (!diag)
 		return PMUTAB_ENOENT;
-	nearest_start(&n, name);
+	pmutab__nearest_start(&n, name);
 	nearest_offer_pmus(&n, pmus);
 	DIAG_FAIL(diag, PMUTAB_ENOENT, "unknown PMU '%s'", name);
 	if (!n.best[0])
 		unknown_list_cores(pmus, diag);
-	return nearest_finish(&n, diag);
+	return pmutab__nearest_finish(&n, diag);
 }
 
 int pmutab__unknown_event(const struct pmutab_pmus *pmus, const char *name,
@@ -258,7 +249,7 @@ int pmutab__unknown_event(const struct pmutab_pmus *pmus, const char *name,
 
 	if (!diag)
 		return PMUTAB_ENOENT;
-	nearest_start(&n, name);
+	pmutab__nearest_start(&n, name);
 	home = unknown_home(pmus, n.wanted);
 	if (home)
 		return DIAG_FAIL(
@@ -275,7 +266,7 @@ int pmutab__unknown_event(const struct pmutab_pmus *pmus, const char *name,
 	if (or_pmu)
 		nearest_offer_pmus(&n, pmus);
 	nearest_offer_events(&n, pmus, NULL);
-	return nearest_finish(&n, diag);
+	return pmutab__nearest_finish(&n, diag);
 }
 
 int pmutab__unknown_word(struct pmu_entry *entry, const char *name,
@@ -286,7 +277,7 @@ int pmutab__unknown_word(struct pmu_entry *entry, const char *name,
 
 	if (!diag)
 		return PMUTAB_ENOENT;
-	nearest_start(&n, name);
+	pmutab__nearest_start(&n, name);
 	DIAG_FAIL(diag, PMUTAB_ENOENT, "unknown event or term '%w' for PMU %s",
 		  name, entry->name);
 	if (unknown_explain_sampling(name, diag))
@@ -298,5 +289,5 @@ int pmutab__unknown_word(struct pmu_entry *entry, const char *name,
 	}
 	nearest_offer_terms(&n, entry);
 	nearest_offer_events(&n, entry->owner, entry);
-	return nearest_finish(&n, diag);
+	return pmutab__nearest_finish(&n, diag);
 }

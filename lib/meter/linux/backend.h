@@ -7,7 +7,8 @@
  * for each CPU or thread.
  *
  *   open.c      the steps of the open, memory, and the close
- *   machine.c   the kinds of core, and the facts that formulas ask for
+ *   cores.c     the kinds of core
+ *   facts.c     what formulas ask of the machine
  *   events.c    from the text of events to counters
  *   leaders.c   which counters form a group in the kernel
  *   counters.c  open them, with perf's fallbacks
@@ -135,7 +136,7 @@ int pmutab__meter_open_image(struct pmutab_meter *meter,
 			     const void *bytes, size_t size,
 			     struct pmutab_diag *diag);
 
-/* machine.c */
+/* cores.c */
 
 int pmutab__meter_find_cores(struct linux_meter *self);
 /* Whether to count on @pmu, for a metric of @kind and @core; either may be NULL. */
@@ -148,6 +149,8 @@ int pmutab__meter_find_constraints(struct linux_meter *self);
 int pmutab__meter_add_system(struct pmutab_plan *plan,
 			     struct plan_scope *scope);
 bool pmutab__meter_is_offline(struct pmutab_plan *plan, const char *pmu);
+
+/* facts.c, for struct plan_backend. */
 int pmutab__meter_set_facts(struct pmutab_plan *plan, struct plan_scope *scope);
 
 /* events.c */
