@@ -13,9 +13,9 @@
  * A call may take 2 KiB of stack, of which 768 bytes are the core's. So a buffer
  * serves twice where it can, and errors are explained once a search has returned.
  *
- * The sections below go from the bottom up: a file calls only files
- * of earlier sections. All before "The PMUs of a machine" needs no machine, and
- * serves the command and the generator too.
+ * The sections below go from the bottom up: a file calls only files of earlier
+ * sections. All before "The PMUs of a machine" needs no machine, and serves the
+ * command and the generator too.
  */
 #ifndef PMUTAB_ENCODE_PRIVATE_H
 #define PMUTAB_ENCODE_PRIVATE_H

@@ -45,19 +45,20 @@ int pmutab__pmu_format(struct pmu_entry *entry, struct text_slice name,
 {
 	struct pmu_list *list;
 	int err = pmutab__pmu_list(entry, PMU_FORMATS, &list, diag);
-	size_t i;
+	struct pmu_item *item, *end;
 
 	*format = NULL;
-	for (i = 0; !err && i < list->count; i++) {
-		struct pmu_item *item = &list->items[i];
-
-		if (*item->name.at == *name.at &&
-		    text_is(name, item->name.at)) {
-			*format = pmutab__pmu_item(entry, PMU_FORMATS, item,
-						   &err, diag);
+	if (err)
+		return err;
+	end = list->items + list->count;
+	for (item = list->items; item < end; item++)
+		if (item->name.length == name.length &&
+		    *item->name.at == *name.at &&
+		    !memcmp(item->name.at, name.at, name.length))
 			break;
-		}
-	}
+	if (item < end)
+		*format =
+			pmutab__pmu_item(entry, PMU_FORMATS, item, &err, diag);
 	return err;
 }
 

@@ -124,9 +124,11 @@ static inline uint64_t real_to_bits(double real)
 
 static inline double real_from_bits(uint64_t bits)
 {
-	if (REAL_IS_WIDE)
-		return (union real_bits){ .wide = bits }.real;
-	return (union real_bits){ .narrow = (uint32_t)bits }.real;
+	union real_bits as = { .wide = bits };
+
+	if (!REAL_IS_WIDE)
+		as.narrow = (uint32_t)(bits & 0xffffffff);
+	return as.real;
 }
 
 static inline double real_nan(void)

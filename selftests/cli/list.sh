@@ -178,7 +178,7 @@ a_core_has_the_names_that_encode_takes() {
 		{"EventName": "far", "EventCode": "2", "Unit": "ddr"}]'
 	"$PMUTAB_GEN" -o one.img arms
 	for pmu in cpu armv8_pmuv3 armv8_pmuv3_0 armv8_cortex_a53; do
-		run "$PMUTAB" --image one.img --table arm64/one list --names --pmu $pmu
+		run "$PMUTAB" --image one.img --table arm64/one list --names --pmu "$pmu"
 		expect_out own
 	done
 	run "$PMUTAB" --image one.img --table arm64/one list --pmu cpu_atom

@@ -150,8 +150,8 @@ it_needs_one_table_and_its_formats() {
 
 no_common_and_no_metrics_leave_those_out() {
 	for tree in t bare; do
-		table $tree/x86/m
-		put $tree/x86/mapfile.csv 'id,v1,m,core'
+		table "$tree/x86/m"
+		put "$tree/x86/mapfile.csv" 'id,v1,m,core'
 	done
 	table t/common/common
 	table t/test/soc
@@ -160,7 +160,7 @@ no_common_and_no_metrics_leave_those_out() {
 	"$PMUTAB_GEN" -o bare.img bare
 	"$PMUTAB_GEN" -o all.img t
 	for input in t all.img; do
-		gen --no-common --no-metrics $input
+		gen --no-common --no-metrics "$input"
 		expect_same bare.img out.img
 	done
 	gen --no-common t
