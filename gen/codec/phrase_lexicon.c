@@ -77,19 +77,19 @@ size_t lexicon_match(const struct lexicon *lexicon, const uint8_t *bytes,
 		     size_t size, uint16_t found[PHRASE_SIZE_MAX])
 {
 	uint32_t slot = bytes[0];
-	size_t count = 0;
+	size_t count = 1;
 
-	for (size_t i = 1;; i++) {
-		const struct lexicon_node *node = &lexicon->trie[slot];
-
-		found[count] = node->phrase;
-		count += node->phrase != PHRASE_NONE;
-		if (i == size || !(node->children >> bytes[i] % 16 & 1))
-			return count;
+	found[0] = bytes[0];
+	for (size_t i = 1;
+	     i < size && lexicon->trie[slot].children >> bytes[i] % 16 & 1;
+	     i++) {
 		slot = lexicon_slot(lexicon, lexicon_key(slot, bytes[i]));
 		if (!lexicon->trie[slot].key)
-			return count;
+			break;
+		found[count] = lexicon->trie[slot].phrase;
+		count += found[count] != PHRASE_NONE;
 	}
+	return count;
 }
 
 bool lexicon_has(const struct lexicon *lexicon, const uint8_t *bytes,
@@ -127,6 +127,7 @@ void lexicon_split(const struct lexicon *lexicon, const uint8_t *bytes,
 					     size - max_size(at, 1), found);
 
 		rest[at] = UINT64_MAX;
+		first[at] = found[0];
 		for (size_t i = 0; i < count; i++) {
 			const struct phrase *part = &lexicon->phrases[found[i]];
 			uint64_t cost = rest[at + part->size] +

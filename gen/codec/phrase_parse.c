@@ -177,10 +177,15 @@ static void parse_next_copies(struct parser *parser, unsigned int index)
 	uint32_t end = (uint32_t)min_size(to, path.source + PARSE_SKIP_WORDS);
 
 	for (uint32_t from = path.source; from < end; from++) {
+		uint32_t count;
+
 		if (words[from].id != id)
 			continue;
+		count = words_match(parser->block, from, to);
 		path.skip = (uint16_t)(from - path.source);
-		parse_copy(parser, path, words_match(parser->block, from, to));
+		parse_copy(parser, path, count);
+		if (count == COPY_WORDS_MAX)
+			break;
 	}
 }
 

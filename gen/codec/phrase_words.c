@@ -69,7 +69,7 @@ static void words_split_block(struct phrase_stream *stream,
 
 void words_split(struct phrase_stream *stream, const struct samples *samples)
 {
-	struct words_seen *seen = NULL;
+	struct words_seen *seen = xcalloc(1, sizeof(*seen));
 
 	*stream = (struct phrase_stream){ .count = samples->count };
 	stream->blocks = xcalloc(stream->count, sizeof(*stream->blocks));

@@ -65,7 +65,7 @@ static inline uint32_t dense_base(unsigned int symbol)
 }
 
 /* Short matches pay only at small offsets, so offsets are coded by length. */
-static inline unsigned int dense_offset_code(size_t length)
+static inline unsigned int dense_offset_code(uint32_t length)
 {
 	return 1U + (length > 4) + (length > 11);
 }
@@ -131,7 +131,7 @@ enum phrase_header {
 /* A word is a NUL alone, or any other byte and the ones of this sort after it. */
 static inline bool phrase_is_inner(uint8_t byte)
 {
-	return ascii_is_alpha(byte) | ascii_is_digit(byte);
+	return ascii_is_alpha(byte) + ascii_is_digit(byte);
 }
 
 enum phrase_kind {
@@ -160,6 +160,8 @@ static inline unsigned int phrase_copy_code(unsigned int op_code,
 
 /* A wild copy moves this many bytes a step, and so overruns its length. */
 #define CODEC_STEP 32
+/* Its checks add lengths, which could wrap in a size_t of 16 bits. */
+#define CODEC_WILD (!PMUTAB_SMALL && sizeof(size_t) >= 4)
 
 static inline void codec_step(uint8_t *to, const uint8_t *from)
 {
@@ -188,20 +190,17 @@ static inline void codec_steps(uint8_t *to, const uint8_t *from, size_t length)
 static inline bool codec_match(const struct codec_job *job, size_t at,
 			       size_t offset, size_t length)
 {
-#if PMUTAB_SMALL
-	return pmutab__match_copy(job, at, offset, length);
-#else
 	size_t in_dict = (size_t)0 - (offset > at);
 	const uint8_t *ends[2] = { job->out + at, job->dict + job->dict_size };
 	size_t back = offset - (at & in_dict);
 
-	if (port_unlikely(length + (CODEC_STEP & in_dict) > back ||
+	if (!CODEC_WILD ||
+	    port_unlikely(length + (CODEC_STEP & in_dict) > back ||
 			  offset > at + job->dict_size ||
 			  at + length + CODEC_STEP > job->out_size))
 		return pmutab__match_copy(job, at, offset, length);
 	codec_steps(job->out + at, ends[in_dict & 1] - back, length);
 	return true;
-#endif
 }
 
 #endif /* PMUTAB_CODEC_H */

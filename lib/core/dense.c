@@ -95,7 +95,7 @@ static void dense_tabulate(const uint8_t *code, uint16_t *quick,
 	uint16_t *end = quick + (1U << quick_bits);
 
 	for (unsigned int bits = 1; bits <= quick_bits; bits++, counts += 2) {
-		unsigned int all = counts[0] + counts[1];
+		unsigned int all = (unsigned int)counts[0] + counts[1];
 		size_t share = (size_t)1 << (quick_bits - bits);
 
 		for (unsigned int i = 0; i < all && quick < end; i++) {
@@ -154,9 +154,11 @@ int pmutab__dense_decode(const struct codec_job *job)
 {
 	uint16_t quick_offset[DENSE_OFFSET_CODES][1 << DENSE_QUICK_OFFSET_BITS];
 	uint16_t quick[1 << DENSE_QUICK_BITS];
-	struct dense_input input = { .in = job->in, .size = job->in_size };
+	struct dense_input input = { .in = job->in,
+				     .size = (size_t)job->in_size };
 	const uint8_t *codes[DENSE_CODES];
-	size_t at = 0, offset = 0;
+	uint32_t offset = 0;
+	size_t at = 0;
 
 	if (!dense_find_codes(job, codes))
 		return PMUTAB_ECORRUPT;
@@ -169,7 +171,7 @@ int pmutab__dense_decode(const struct codec_job *job)
 
 	while (at < job->out_size) {
 		unsigned int symbol, code;
-		size_t length;
+		uint32_t length;
 
 		symbol =
 			dense_symbol(&input, codes[0], quick, DENSE_QUICK_BITS);
@@ -191,9 +193,11 @@ int pmutab__dense_decode(const struct codec_job *job)
 		/* An offset of 0 repeats the one before. */
 		if (symbol)
 			offset = dense_value(&input, symbol);
-		if (!codec_match(job, at, offset, length))
+		/* A size_t may have only 16 bits. */
+		if ((size_t)(offset | length) != (offset | length) ||
+		    !codec_match(job, at, (size_t)offset, (size_t)length))
 			return PMUTAB_ECORRUPT;
-		at += length;
+		at += (size_t)length;
 	}
 	/* The last bit that was used must lie in the last byte. */
 	return input.at - input.bits / 8 == input.size ? 0 : PMUTAB_ECORRUPT;

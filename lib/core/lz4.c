@@ -33,10 +33,10 @@ static inline int lz4_run(const struct codec_job *job)
 		unsigned int token = *in++;
 		size_t length = lz4_length(token >> 4, &in, end);
 		size_t in_left = (size_t)(end - in);
-		size_t out_left = job->out_size - at;
+		size_t out_left = (size_t)job->out_size - at;
 		size_t offset;
 
-		if (!PMUTAB_SMALL &&
+		if (CODEC_WILD &&
 		    port_likely(length + CODEC_STEP <= in_left &&
 				length + CODEC_STEP <= out_left)) {
 			codec_steps(job->out + at, in, length);

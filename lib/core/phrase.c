@@ -202,7 +202,7 @@ static inline uint32_t phrase_skip(const uint8_t *out, uint32_t at,
 				   uint32_t stop, unsigned int words)
 {
 	while (words && at < stop && ++at < stop)
-		words -= !out[at - 1] | !phrase_is_inner(out[at]);
+		words -= !out[at - 1] || !phrase_is_inner(out[at]);
 	return at;
 }
 
