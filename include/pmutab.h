@@ -420,7 +420,8 @@ const struct pmutab_allocator *pmutab_allocator_malloc(void);
  * @size: how many are readable; more than the image needs is no harm
  * @property: what to read
  *
- * Return: the value, PMUTAB_ECORRUPT, PMUTAB_EVERSION or PMUTAB_EINVAL.
+ * Return: the value, PMUTAB_ECORRUPT, PMUTAB_EVERSION, PMUTAB_EINVAL, or
+ * PMUTAB_ELIMIT where an int is too narrow for it.
  */
 int pmutab_image_query(const void *image, size_t size,
 		       enum pmutab_property property);

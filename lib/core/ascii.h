@@ -8,6 +8,20 @@
 
 #include "port.h"
 
+/* These three are not in port.h, so that a vendor's older copy of it serves. */
+
+/* 0 leaves the pattern matcher out, for CPUs whose ids are MIDRs. */
+#ifndef PMUTAB_WITH_PATTERNS
+#define PMUTAB_WITH_PATTERNS 1
+#endif
+
+/* A limit of the form 2^n - 1, or less where an int has only 16 bits. */
+#define port_int_limit(limit) ((limit) & ~0U >> 1)
+
+/* _Static_assert(), which C99 lacks. It stands at file scope. */
+#define port_static_assert(name, condition) \
+	extern char pmutab__assert_##name[(condition) ? 1 : -1]
+
 static inline bool ascii_is_digit(int c)
 {
 	return (unsigned int)(c - '0') < 10;

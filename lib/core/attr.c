@@ -61,7 +61,7 @@ static void attr_put_number(struct sink *sink, uint64_t value, uint32_t style)
 	char *end = text + sizeof(text), *at = end;
 
 	do {
-		uint32_t digit = value & 15;
+		int digit = (int)(value & 15);
 
 		if (digit > 9)
 			digit += (style & PIECE_UPPER ? 'A' : 'a') - ('9' + 1);
@@ -79,7 +79,7 @@ static void attr_put_number(struct sink *sink, uint64_t value, uint32_t style)
 static int attr_number(const struct pmutab_record *rec, uint32_t style,
 		       uint64_t *value)
 {
-	unsigned int which = (style & PIECE_NUMBER_MASK) - 1;
+	unsigned int which = (unsigned int)(style & PIECE_NUMBER_MASK) - 1;
 	struct cursor item;
 	int err;
 
@@ -107,7 +107,8 @@ int pmutab__attr_read(const struct pmutab_record *rec, enum pmutab_field field,
 		uint64_t value;
 		int err;
 
-		if (!piece.text || sink->length > PMUTAB_FIELD_MAX)
+		if (!piece.text ||
+		    sink->length > port_int_limit(PMUTAB_FIELD_MAX))
 			return PMUTAB_ECORRUPT;
 		pmutab__put_text(sink, piece.text);
 		if (!(piece.style & PIECE_NUMBER_MASK))

@@ -14,11 +14,11 @@ int pmutab__block(struct pmutab *pt, enum format_stream stream, uint32_t index,
 	struct coded_block block;
 	int err;
 
-	if (at >= end || end > blocks->count || raw_size > FORMAT_BLOCK_MAX ||
-	    raw_size < end - at)
+	if (at >= end || end > blocks->count ||
+	    raw_size > port_int_limit(FORMAT_BLOCK_MAX) || raw_size < end - at)
 		return PMUTAB_ECORRUPT;
-	block = (struct coded_block){ blocks->cells + at, end - at, raw_size,
-				      index, stream };
+	block = (struct coded_block){ blocks->cells + at, (size_t)(end - at),
+				      (size_t)raw_size, index, stream };
 	if (block.size != raw_size &&
 	    raw_size > core_buffer_size(pt, stream == STREAM_TEXT))
 		return PMUTAB_ECORRUPT;
@@ -46,9 +46,9 @@ int pmutab__decode(const struct pmutab *pt, const struct coded_block *block,
 	dict = &pt->section[SECTION_DICT + block->stream];
 	codes = &pt->section[SECTION_CODES + block->stream];
 	job.in = block->bytes;
-	job.in_size = block->size;
+	job.in_size = (uint32_t)block->size;
 	job.out = raw;
-	job.out_size = block->raw_size;
+	job.out_size = (uint32_t)block->raw_size;
 	job.dict = dict->cells;
 	job.dict_size = dict->count;
 	if (PMUTAB_WITH_DENSE) {

@@ -97,8 +97,8 @@ int pmutab__columns(const struct cursor *block,
 
 	pmutab__skip(&rest, count, SKIP_VARINTS);
 	for (unsigned int i = 0; i < COLUMN_COUNT; i++) {
-		size_t size = i < count ? cursor_take(&sizes)
-					: cursor_left(&rest);
+		uint32_t size = i < count ? cursor_take(&sizes)
+					  : (uint32_t)cursor_left(&rest);
 
 		if (size > cursor_left(&rest))
 			return PMUTAB_ECORRUPT;

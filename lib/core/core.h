@@ -46,8 +46,8 @@ struct cursor {
  */
 struct coded_block {
 	const uint8_t *bytes;
-	uint32_t size;
-	uint32_t raw_size;
+	size_t size;
+	size_t raw_size;
 	uint32_t index;
 	enum format_stream stream;
 };
@@ -135,7 +135,7 @@ uint32_t pmutab__refs_take(struct text_refs *refs, bool is_long);
  */
 #define PLACE_ENABLED (!PMUTAB_SMALL)
 #define PLACE_UNKNOWN CELL_BAD /* in text[0] of a handle that has no place */
-#define PLACE_BLOCK_MAX 65536 /* so that an offset in it fits 16 bits */
+#define PLACE_OFFSET_MAX port_int_limit(0xffffU) /* of a block's last byte */
 
 /* Both place @rec, given that the last row placed was @from - 1, or none if 0. */
 void pmutab__place_columns(struct pmutab_iter *it, const uint8_t *block,
@@ -203,7 +203,7 @@ int pmutab__text_read(const struct pmutab_record *rec, enum pmutab_field field,
 
 /* pattern.c: out of line, so that cpuid.c shares the code. */
 /* Step over a decimal number. With none up to @limit, stay and give @limit + 1. */
-int pmutab__match_number(const uint8_t **at, int limit);
+int32_t pmutab__match_number(const uint8_t **at, int32_t limit);
 /* ascii_length(), out of line. */
 size_t pmutab__match_length(const char *text);
 
@@ -290,8 +290,8 @@ static inline uint32_t cursor_take(struct cursor *cursor)
 /* A front-coded name: the first @kept bytes of the name above, then @rest. */
 struct name_row {
 	const char *rest;
-	uint32_t kept;
-	uint32_t length; /* of @rest */
+	unsigned int kept;
+	unsigned int length; /* of @rest */
 };
 
 static inline bool cursor_take_name(struct cursor *names, struct name_row *row)

@@ -4,7 +4,7 @@
 
 /* MIDR's variant and revision, which read as "r1p2" and order as one number. */
 #define CPUID_MIDR_VERSION 0x00f0000fU
-#define CPUID_CELL_MAX 0xffff
+#define CPUID_CELL_MAX ((int32_t)0xffff)
 
 /* A hex number of at most 32 bits, with or without "0x", and nothing else. */
 static bool cpuid_read_midr(const char *text, uint32_t *midr)
@@ -38,12 +38,12 @@ static int cpuid_match_midr(const char *pattern, const char *cpuid)
  */
 static char *cpuid_to_hex(const uint8_t **at, char *id, char ten)
 {
-	int value = pmutab__match_number(at, CPUID_CELL_MAX);
+	int32_t value = pmutab__match_number(at, CPUID_CELL_MAX);
 
 	if (value > CPUID_CELL_MAX)
 		return NULL;
 	for (int shift = 12; shift >= 0; shift -= 4) {
-		int digit = value >> shift & 15;
+		int digit = (int)(value >> shift & 15);
 
 		if (value >> shift || !shift || ten == 'a')
 			*id++ = (char)(digit < 10 ? '0' + digit

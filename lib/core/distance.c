@@ -33,7 +33,9 @@ unsigned int pmutab_name_distance(const char *a, const char *b)
 			unsigned int best = least(above[j], row[j - 1]) + 1;
 
 			best = least(best,
-				     above[j - 1] + !alike(a[i - 1], b[j - 1]));
+				     above[j - 1] + (alike(a[i - 1], b[j - 1])
+							     ? 0U
+							     : 1U));
 			if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) &&
 			    alike(a[i - 2], b[j - 1]))
 				best = least(best, older + 1);

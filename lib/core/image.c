@@ -2,8 +2,8 @@
 /* The header of an image, and the directory of its sections. */
 #include "core.h"
 
-_Static_assert(SECTION_COUNT <= ARRAY_SIZE(((struct pmutab *)0)->section),
-	       "struct pmutab holds every section");
+port_static_assert(every_section_has_room,
+		   SECTION_COUNT <= ARRAY_SIZE(((struct pmutab *)0)->section));
 
 static int image_version(const uint8_t *image, size_t size)
 {
@@ -32,9 +32,11 @@ static int image_check_header(const uint8_t *image, size_t size)
 	/* The limits are 2^n - 1, so OR two values and compare once. */
 	if ((stated | format_le32(image + HEADER_DECODED_SIZE)) >
 		    FORMAT_IMAGE_MAX ||
-	    format_le32(image + HEADER_LONGEST_FIELD) > PMUTAB_FIELD_MAX ||
+	    format_le32(image + HEADER_LONGEST_FIELD) >
+		    port_int_limit(PMUTAB_FIELD_MAX) ||
 	    (format_le32(image + HEADER_KEY_BUFFER) |
-	     format_le32(image + HEADER_TEXT_BUFFER)) > FORMAT_BLOCK_MAX)
+	     format_le32(image + HEADER_TEXT_BUFFER)) >
+		    port_int_limit(FORMAT_BLOCK_MAX))
 		return PMUTAB_ECORRUPT;
 	return 0;
 }
@@ -43,7 +45,8 @@ int pmutab_image_query(const void *image, size_t size,
 		       enum pmutab_property property)
 {
 	const uint8_t *header = image;
-	int err, keys, text;
+	uint32_t keys, text, value;
+	int err;
 
 	if (property == PMUTAB_IMAGE_VERSION)
 		return image_version(header, size);
@@ -51,26 +54,33 @@ int pmutab_image_query(const void *image, size_t size,
 	if (err)
 		return err;
 
-	keys = (int)format_le32(header + HEADER_KEY_BUFFER);
-	text = (int)format_le32(header + HEADER_TEXT_BUFFER);
+	keys = format_le32(header + HEADER_KEY_BUFFER);
+	text = format_le32(header + HEADER_TEXT_BUFFER);
 	switch (property) {
 	case PMUTAB_IMAGE_CODEC:
 		return header[HEADER_CODEC];
-	case PMUTAB_IMAGE_SIZE:
-		return (int)format_le32(header + HEADER_SIZE);
 	case PMUTAB_IMAGE_HAS_TEXT:
 		return !(header[HEADER_FLAGS] & HEADER_FLAG_NO_TEXT);
+	case PMUTAB_IMAGE_SIZE:
+		value = format_le32(header + HEADER_SIZE);
+		break;
 	case PMUTAB_IMAGE_LONGEST_FIELD:
-		return (int)format_le32(header + HEADER_LONGEST_FIELD);
+		value = format_le32(header + HEADER_LONGEST_FIELD);
+		break;
 	case PMUTAB_IMAGE_LEAST_BUFFER:
-		return keys > text ? keys : text;
+		value = keys > text ? keys : text;
+		break;
 	case PMUTAB_IMAGE_AMPLE_BUFFER:
-		return keys + text;
+		value = keys + text;
+		break;
 	case PMUTAB_IMAGE_DECODED_SIZE:
-		return (int)format_le32(header + HEADER_DECODED_SIZE);
+		value = format_le32(header + HEADER_DECODED_SIZE);
+		break;
 	default:
 		return PMUTAB_EINVAL;
 	}
+	return value > port_int_limit(FORMAT_IMAGE_MAX) ? PMUTAB_ELIMIT
+							: (int)value;
 }
 
 /* Sections that a later release adds follow ours, and are passed over. */

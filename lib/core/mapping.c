@@ -46,7 +46,7 @@ int pmutab_table_match(struct pmutab *pt, const char *arch, const char *cpuid,
 			if_none = PMUTAB_ENOTSUP;
 	}
 	if (err > 0)
-		return pmutab_table_at(pt, row.table, table);
+		return pmutab_table_at(pt, (unsigned int)row.table, table);
 	/* The generator lets in no pattern that fails with no id. */
 	if (pmutab_cpuid_match(row.rule, row.pattern, "") < 0)
 		return PMUTAB_ECORRUPT;

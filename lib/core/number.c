@@ -45,7 +45,7 @@ static unsigned int number_divide(uint64_t *value, unsigned int base)
 		rest %= base;
 	}
 	*value = quotient;
-	return rest;
+	return (unsigned int)rest;
 }
 
 static void number_write(char *buf, uint64_t value, unsigned int base)

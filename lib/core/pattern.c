@@ -31,8 +31,8 @@ struct pattern_scan {
 	const uint8_t *text;
 	uint64_t places; /* where the pattern so far can end */
 	uint64_t accept; /* the places before the bytes that the atom takes */
-	int least; /* the bounds of the repeat that was read last */
-	int most;
+	int32_t least; /* the bounds of the repeat that was read last */
+	int32_t most;
 };
 
 /* Each name, with its closing ":]", is followed by the ends of its ranges. */
@@ -49,10 +49,10 @@ static const char pattern_classes[] = "alnum:]09AZaz\0"
 				      "upper:]AZ\0"
 				      "xdigit:]09AFaf\0";
 
-int pmutab__match_number(const uint8_t **at, int limit)
+int32_t pmutab__match_number(const uint8_t **at, int32_t limit)
 {
 	const uint8_t *digit = *at;
-	int value = 0;
+	int32_t value = 0;
 
 	do {
 		value = value * 10 + (*digit - '0');
@@ -167,7 +167,7 @@ static bool pattern_atom(struct pattern_scan *scan)
 			return false;
 		scan->at++;
 	}
-	pattern_range(scan, c, c);
+	pattern_range(scan, (unsigned int)c, (unsigned int)c);
 	return true;
 }
 

@@ -8,9 +8,9 @@
  */
 #include "core.h"
 
-_Static_assert(COLUMN_COUNT - COLUMN_ATTRS ==
-		       ARRAY_SIZE(((struct pmutab_iter *)0)->item_at),
-	       "a walk has an offset for each column after the sets");
+port_static_assert(each_column_after_the_sets_has_an_offset,
+		   COLUMN_COUNT - COLUMN_ATTRS ==
+			   ARRAY_SIZE(((struct pmutab_iter *)0)->item_at));
 
 /* Decode the references from row @from on, and keep those of @rec. */
 static void place_texts(struct pmutab_iter *it, struct text_refs *refs,

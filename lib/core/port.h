@@ -29,11 +29,6 @@ int memcmp(const void *a, const void *b, size_t size);
 #define PMUTAB_WITH_DENSE 1
 #endif
 
-/* 0 leaves the pattern matcher out, for CPUs whose ids are MIDRs. */
-#ifndef PMUTAB_WITH_PATTERNS
-#define PMUTAB_WITH_PATTERNS 1
-#endif
-
 /* 1 takes the compact variant of each loop that also has a fast one. */
 #ifndef PMUTAB_SMALL
 #ifdef __OPTIMIZE_SIZE__

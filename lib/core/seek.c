@@ -22,7 +22,7 @@
  * and compares by SWAR, a word at a time. Zeros follow its @length bytes.
  */
 struct seek_key {
-	uint32_t length;
+	size_t length;
 	uint8_t bytes[PMUTAB_SMALL ? 1 : PMUTAB_NAME_MAX + 1 + 8];
 };
 
@@ -59,11 +59,10 @@ static inline void seek_make_key(struct seek_key *key, const char *name)
 	size_t length = ascii_length(name);
 
 	/* A longer name is cut to one that is still too long to be found. */
-	key->length = length > PMUTAB_NAME_MAX ? PMUTAB_NAME_MAX + 1
-					       : (uint32_t)length;
+	key->length = length > PMUTAB_NAME_MAX ? PMUTAB_NAME_MAX + 1 : length;
 	memcpy(key->bytes, name, key->length);
 	memset(key->bytes + key->length, 0, 8);
-	for (uint32_t i = 0; i < key->length; i += 8) {
+	for (size_t i = 0; i < key->length; i += 8) {
 		uint64_t word, low;
 
 		/* Bit 7 of a sum tells whether a byte is from 'A', or past 'Z'. */
@@ -96,7 +95,7 @@ static inline int seek_compare(struct pmutab_iter *it,
 		return pmutab__compare(it, rest, kept, CELL_BAD);
 
 	want = key->bytes + kept;
-	left = key->length - kept;
+	left = (uint32_t)key->length - kept;
 	while (!(differ = format_le64(name + at) ^ format_le64(want + at)) &&
 	       at + 8 <= left)
 		at += 8;

@@ -2,8 +2,8 @@
 /* Tables and their PMUs, which are plain data: nothing here decodes a block. */
 #include "core.h"
 
-_Static_assert(TABLE_CELLS == ARRAY_SIZE(((struct pmutab_table *)0)->cell),
-	       "a handle holds its table's row");
+port_static_assert(a_handle_holds_its_row,
+		   TABLE_CELLS == ARRAY_SIZE(((struct pmutab_table *)0)->cell));
 
 static uint32_t table_cell(const struct pmutab *pt, uint32_t index,
 			   enum format_table cell)
@@ -31,7 +31,7 @@ int pmutab_table_at(struct pmutab *pt, unsigned int index,
 int pmutab_table_find(struct pmutab *pt, const char *name,
 		      struct pmutab_table *table)
 {
-	unsigned int index = 0, alike = CELL_BAD;
+	unsigned int index = 0, alike = ~0U;
 	int err;
 
 	if (!name)
@@ -39,7 +39,7 @@ int pmutab_table_find(struct pmutab *pt, const char *name,
 	for (; !(err = pmutab_table_at(pt, index, table)); index++) {
 		if (ascii_equal(table->name, name))
 			return 0;
-		if (alike == CELL_BAD && !ascii_fold_compare(table->name, name))
+		if (alike == ~0U && !ascii_fold_compare(table->name, name))
 			alike = index;
 	}
 	return err == PMUTAB_ENOENT ? pmutab_table_at(pt, alike, table) : err;
@@ -72,7 +72,8 @@ static int table_next_pmu(const struct pmutab_table *table,
 
 		*pmu = core_string(pt, SECTION_PMUS,
 				   row * PMU_CELLS + PMU_NAME);
-		if (!*pmu || records == CELL_BAD)
+		if (!*pmu ||
+		    records / FORMAT_KINDS >= port_int_limit(FORMAT_IMAGE_MAX))
 			return PMUTAB_ECORRUPT;
 		if (records % FORMAT_KINDS == (uint32_t)kind)
 			return (int)(records / FORMAT_KINDS);
@@ -97,13 +98,14 @@ int pmutab_table_count(const struct pmutab_table *table, enum pmutab_kind kind,
 {
 	const char *name;
 	uint32_t at = 0;
-	int count, sum = 0;
+	uint32_t sum = 0;
+	int count;
 
 	while ((count = table_next_pmu(table, kind, &at, &name)) >= 0) {
 		if (!pmu || kind == PMUTAB_GROUP || ascii_equal(pmu, name))
-			sum += count;
-		if (sum > FORMAT_IMAGE_MAX)
+			sum += (uint32_t)count;
+		if (sum > port_int_limit(FORMAT_IMAGE_MAX))
 			return PMUTAB_ECORRUPT;
 	}
-	return count == PMUTAB_ENOENT ? sum : count;
+	return count == PMUTAB_ENOENT ? (int)sum : count;
 }

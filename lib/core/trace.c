@@ -42,7 +42,7 @@ int pmutab_trace_format(const struct pmutab_record *rec,
 {
 	struct sink sink = { line, PMUTAB_TRACE_LINE_SIZE, 0 };
 	struct pmutab_table table;
-	int err = pmutab_table_at(rec->pt, rec->table, &table);
+	int err = pmutab_table_at(rec->pt, (unsigned int)rec->table, &table);
 
 	if (err)
 		return err;
@@ -152,7 +152,7 @@ static int trace_replay_table(struct pmutab_iter *it,
 
 			if (err < 0)
 				return err;
-			*used += *used < FORMAT_IMAGE_MAX;
+			*used += *used < (int)port_int_limit(FORMAT_IMAGE_MAX);
 		}
 		if (it->error)
 			return it->error;

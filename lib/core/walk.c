@@ -123,7 +123,7 @@ static int walk_columns(struct pmutab_iter *it, struct pmutab_record *rec)
 		it->set_at = (uint32_t)(sets->at - block.at);
 		walk_fill(it, rec);
 		if (PLACE_ENABLED && !it->name &&
-		    cursor_left(&block) <= PLACE_BLOCK_MAX) {
+		    cursor_left(&block) - 1 <= PLACE_OFFSET_MAX) {
 			pmutab__place_columns(it, block.at, columns, from, rec);
 			attrs.at += it->item_at[0];
 			from = it->row;

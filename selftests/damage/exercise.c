@@ -73,11 +73,15 @@ static void use_record(struct exercise *x, const struct pmutab_table *table,
 {
 	char line[PMUTAB_TRACE_LINE_SIZE], name[PMUTAB_NAME_MAX + 1];
 	struct pmutab_record found;
+	uint64_t umask;
 	int err;
 
 	touch(x, rec->pmu);
 	err = pmutab_field_number(rec, PMUTAB_FIELD_PERPKG);
 	if (err != PMUTAB_EINVAL)
+		got(x, err);
+	err = pmutab_record_term(rec, "umask", &umask);
+	if (err != PMUTAB_ESYNTAX && err != PMUTAB_ERANGE)
 		got(x, err);
 	got(x, pmutab_record_applies(rec, "ACME-1"));
 	if (got(x, pmutab_trace_format(rec, PMUTAB_FIELD_DESC, line)))
