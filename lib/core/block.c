@@ -62,10 +62,10 @@ int pmutab__decode(const struct pmutab *pt, const struct coded_block *block,
 		return pmutab__lz4_decode(&job);
 #endif
 #if PMUTAB_WITH_DENSE
-	case CODER_DENSE: /* or CODER_PHRASE: see core_has_coder() */
+	case CODER_DENSE:
+		if (core_has_coder(pt, block->stream, CODER_PHRASE))
+			return pmutab__phrase_decode(&job);
 		return pmutab__dense_decode(&job);
-	case CODER_PHRASE:
-		return pmutab__phrase_decode(&job);
 #endif
 	default:
 		(void)job;
