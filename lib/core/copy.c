@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The careful copy of an LZ match, for both codecs. */
+/* The careful copy of an LZ match, for lz4 and dense. */
 #include "codec.h"
 
 bool pmutab__match_copy(const struct codec_job *job, size_t at, size_t offset,
@@ -19,11 +19,18 @@ bool pmutab__match_copy(const struct codec_job *job, size_t at, size_t offset,
 		at += part;
 		length -= part;
 	}
-	/* A match that overlaps itself repeats its first bytes. */
-	if (!PMUTAB_SMALL && length && length <= offset)
-		memcpy(out + at, out + at - offset, length);
-	else
+	if (PMUTAB_SMALL) {
 		for (; length; length--, at++)
 			out[at] = out[at - offset];
+		return true;
+	}
+	/* A match that overlaps itself repeats its first bytes, so double them. */
+	for (; length > offset; offset *= 2) {
+		memcpy(out + at, out + at - offset, offset);
+		at += offset;
+		length -= offset;
+	}
+	if (length)
+		memcpy(out + at, out + at - offset, length);
 	return true;
 }
