@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: MIT
 /*
- * stands_alone SYSFS EVENT: print whether stat keeps the event out of a metric's
+ * stands_alone SYSFS EVENT: print whether a meter keeps the event out of a metric's
  * group. No stand-in PMU can open these codes, so a run of stat cannot show it.
  */
-#include <pmutab_linux.h>
-
-/* NOLINTNEXTLINE(bugprone-suspicious-include) */
-#include "../../lib/cli/stat/pmu.c"
+#include "../../lib/meter/linux/backend.h"
 
 int main(int argc, char **argv)
 {
@@ -20,6 +17,6 @@ int main(int argc, char **argv)
 	    pmutab_machine_open(&machine, &image.pt, argv[1], NULL, NULL) ||
 	    pmutab_encode(&machine, argv[2], &enc, 1, NULL) != 1)
 		return 1;
-	puts(stat_stands_alone(&machine, &enc) ? "alone" : "grouped");
+	puts(pmutab__meter_stands_alone(&machine, &enc) ? "alone" : "grouped");
 	return 0;
 }

@@ -1,139 +1,148 @@
 // SPDX-License-Identifier: MIT
 /* pmutab stat: count events while a program runs, and compute metrics. */
 #define _DEFAULT_SOURCE
+#include <errno.h>
+#include <signal.h>
 #include <sys/resource.h>
 
 #include "stat.h"
 
-#define DEFAULT_SOFTWARE \
-	"task-clock,context-switches,cpu-migrations,page-faults"
+static const char *const default_events[] = {
+	"task-clock", "context-switches", "cpu-migrations", "page-faults",
+	"cycles",     "instructions",	  "branches",	    "branch-misses",
+};
 
-static const char *const default_hardware[] = { "cycles", "instructions",
-						"branches", "branch-misses" };
-
-/* An event that is unknown here may be a metric, or that of another CPU. */
-static void explain_unknown(struct cli *cli, const char *list,
-			    struct pmutab_span where)
+/* Leaves *@number alone if the option is not given. */
+static int read_number(const struct cli *cli, const char *option,
+		       int32_t *number)
 {
-	struct pmutab_table table;
-	struct pmutab_record rec;
-	const char *first;
-	char *name;
+	const char *text = cli_value(cli, option);
+	double value;
 
-	if (cli_table_or_common(cli, &table))
-		return;
-	name = xformat("%.*s", (int)where.length, list + where.at);
-	if (!pmutab_record_find(&table, PMUTAB_METRIC, NULL, name, &rec))
-		cli_note("'%s' is a metric: ask for it with -M", name);
-	else if (pmutab_record_find(&table, PMUTAB_EVENT, NULL, name, &rec) &&
-		 cli_tables_with(table.pt, name, &first))
-		cli_note(
-			"this CPU lacks it, though %s has it; see 'pmutab list'",
-			first);
-	free(name);
+	if (!text)
+		return CLI_OK;
+	/* cli_number() would take the list 12,0 for one number. */
+	if (strchr(text, ',') || !cli_number(text, &value) || value < 1 ||
+	    value > INT32_MAX || value != (int32_t)value)
+		return cli_usage(cli,
+				 "--%s takes one whole number above 0, not '%s'",
+				 option, text);
+	*number = (int32_t)value;
+	return CLI_OK;
 }
 
-static int add_list(struct stat_run *run, const char *list)
+static int read_target(struct stat_run *run)
 {
-	struct pmutab_encoding *encs;
-	struct pmutab_diag diag;
-	int ret = pmutab_encode(run->machine, list, NULL, 0, &diag);
-	size_t count;
-	int status;
+	struct pmutab_target *target = &run->request.target;
+	struct cli *cli = run->cli;
 
-	if (ret == PMUTAB_EMISSING)
-		return cli_error("cannot count %.*s: %s",
-				 (int)diag.where.length, list + diag.where.at,
-				 PMU_NO_CORE_MESSAGE);
-	status = cli_encode(run->cli, list, &encs, &count);
-	if (ret == PMUTAB_ENOENT)
-		explain_unknown(run->cli, list, diag.where);
-	stat_add_encoded(run, list, encs, count, STAT_ASKED);
-	free(encs);
-	return status;
+	if (read_number(cli, "pid", &target->pid))
+		return CLI_USAGE;
+	if (target->pid && cli_flag(cli, "all-cpus"))
+		return cli_usage(cli, "-a and -p exclude each other");
+	if (target->pid && kill(target->pid, 0) && errno == ESRCH)
+		return cli_error("there is no process %ld", (long)target->pid);
+	run->child.watched = target->pid;
+	run->child.argv = cli->argc ? cli->argv : NULL;
+	/* Whatever the table, it is this machine that counts. */
+	if (!cli->sysfs)
+		cli->sysfs = "/sys";
+	target->sysfs = cli->sysfs;
+	if (target->pid)
+		target->flags = PMUTAB_TARGET_CHILDREN | PMUTAB_TARGET_THREADS;
+	else if (cli_flag(cli, "all-cpus"))
+		target->pid = PMUTAB_ALL_CPUS;
+	else if (cli->argc)
+		target->flags = PMUTAB_TARGET_CHILDREN |
+				PMUTAB_TARGET_FROM_EXEC;
+	else
+		return cli_usage(cli, "give a command to run, -p PID or -a");
+	return CLI_OK;
 }
 
-static int add_defaults(struct stat_run *run)
-{
-	int status = add_list(run, DEFAULT_SOFTWARE);
-	struct pmutab_diag diag;
-
-	for (size_t i = 0; i < ARRAY_SIZE(default_hardware); i++)
-		if (stat_add(run, default_hardware[i], NULL, STAT_ASKED, &diag))
-			stat_add_refused(run, default_hardware[i],
-					 diag.message);
-	/* -x prints no elapsed time, and eval needs it for rates. */
-	if (!status && run->separator)
-		status = add_list(run, "duration_time");
-	return status;
-}
-
-static int plan(struct stat_run *run)
+static int read_format(struct stat_run *run)
 {
 	struct cli *cli = run->cli;
-	int status = CLI_OK;
-	const char *list;
+	int32_t milliseconds = 0;
 
-	for (size_t i = 0; !status && (list = cli_value_at(cli, "event", i));
-	     i++)
-		status = add_list(run, list);
-	if (!status && cli_flag(cli, "metrics"))
-		status = stat_plan_metrics(run);
-	if (!status && cli_flag(cli, "smi-cost"))
-		status = stat_plan_smi(run);
-	if (!status && !run->event_count && !cli_flag(cli, "metrics"))
-		status = add_defaults(run);
+	run->separator = cli_value(cli, "field-separator");
+	if (run->separator && !strcmp(run->separator, "\\t"))
+		run->separator = "\t";
+	run->as_json = cli_flag(cli, "json");
+	if (run->as_json && run->separator)
+		return cli_usage(cli, "-x and --json exclude each other");
+	run->shows_inputs =
+		cli_flag(cli, "no-metric-only") ||
+		!(cli_flag(cli, "metric-only") || cli_flag(cli, "smi-cost"));
+	if (read_number(cli, "interval-print", &milliseconds))
+		return CLI_USAGE;
+	run->interval = (uint64_t)milliseconds * NS_PER_MS;
+	run->request.flags = milliseconds ? PMUTAB_REQUEST_INTERVALS : 0;
+	return CLI_OK;
+}
+
+static int read_facts(struct stat_run *run)
+{
+	static struct report_request given; /* holds the names */
+	int status = report_read_options(run->cli, &given);
+	struct pmutab_literal *literals =
+		xcalloc(given.literals.count + 1, sizeof(*literals));
+
+	for (size_t i = 0; i < given.literals.count; i++) {
+		literals[i].name = given.literals.items[i].name;
+		literals[i].value = given.literals.items[i].value;
+		report_check_literal(literals[i].name);
+	}
+	run->request.literals = literals;
+	run->request.parameter = given.parameter;
+	run->request.cpuid = run->cli->cpuid;
 	return status;
 }
 
-static bool shares_refusal(const struct stat_event *a,
-			   const struct stat_event *b)
+/* All the values of a repeated option, as one list. */
+static void join_values(const struct cli *cli, const char *option,
+			struct buf *list)
 {
-	return a->refusal && b->refusal && !strcmp(a->refusal, b->refusal);
+	const char *value;
+
+	for (size_t i = 0; (value = cli_value_at(cli, option, i)); i++)
+		buf_printf(list, "%s%s", i ? "," : "", value);
 }
 
-/* One message for each cause, with the first few events that it stops. */
-static void explain_refusals(const struct stat_run *run)
+static void add_defaults(const struct stat_run *run, struct buf *events)
 {
-	const struct stat_event *end = run->events + run->event_count;
+	struct pmutab_diag diag;
 
-	for (const struct stat_event *event = run->events; event < end;
-	     event++) {
-		const struct stat_event *other = run->events;
-		size_t more = 0;
-
-		while (other < event && !shares_refusal(other, event))
-			other++;
-		if (!event->refusal || other < event)
-			continue;
-		while (++other < end)
-			more += shares_refusal(other, event) &&
-				strcmp(other->text, event->text);
-		if (more)
-			cli_note("cannot count %s and %zu more: %s",
-				 event->text, more, event->refusal);
+	for (size_t i = 0; i < ARRAY_SIZE(default_events); i++) {
+		if (pmutab_encode(run->request.machine, default_events[i], NULL,
+				  0, &diag) > 0)
+			cli_join(events, ",", default_events[i]);
 		else
-			cli_note("cannot count %s: %s", event->text,
-				 event->refusal);
+			cli_note("cannot count %s: %s", default_events[i],
+				 diag.message);
 	}
-	if (run->user_only)
-		cli_note(
-			"perf_event_paranoid lets this user count user space alone, which :u marks");
+	/* These print no elapsed time, and eval needs it for rates. */
+	if (run->separator || run->as_json)
+		cli_join(events, ",", "duration_time");
 }
 
-/* Whether to run the program at all. */
-static bool can_count(struct stat_run *run)
+static int read_names(struct stat_run *run)
 {
-	if (run->smi.file_count)
-		return stat_smi_is_open(run);
-	for (size_t i = 0; i < run->counter_count; i++)
-		if (run->counters[i].state == STAT_OPEN &&
-		    run->events[run->counters[i].event].role == STAT_ASKED)
-			return true;
-	if (stat_compute_metrics(run, true))
-		return true;
-	stat_explain_metrics(run, true);
-	return false;
+	static struct buf events, metrics;
+	struct cli *cli = run->cli;
+	int status = CLI_OK;
+
+	join_values(cli, "event", &events);
+	join_values(cli, "metrics", &metrics);
+	if (cli_flag(cli, "smi-cost"))
+		status = stat_prepare_smi(run, &events);
+	else if (!cli_flag(cli, "event") && !cli_flag(cli, "metrics"))
+		add_defaults(run, &events);
+	if (events.size || cli_flag(cli, "event"))
+		run->request.events = buf_text(&events);
+	if (cli_flag(cli, "metrics"))
+		run->request.metrics = buf_text(&metrics);
+	return status;
 }
 
 /* Events times CPUs is soon more than the usual limit on open files. */
@@ -168,31 +177,75 @@ static int close_output(struct stat_run *run)
 	return CLI_OK;
 }
 
+static int open_meter(struct stat_run *run)
+{
+	struct pmutab_diag diag;
+	int err;
+
+	if (!run->request.target.pid)
+		run->request.target.pid = run->child.pid;
+	allow_many_files();
+	err = pmutab_meter_open(&run->meter, &run->request, &diag);
+	if (err)
+		return stat_explain_open(run, err, &diag);
+	pmutab_result_for_each(event, run->meter.events)
+		*ARRAY_PUSH(run->events, run->event_count) = event;
+	run->asked_count =
+		run->event_count - (run->smi.file_count ? SMI_EVENTS : 0);
+	pmutab_result_for_each(input, run->meter.inputs)
+		*ARRAY_PUSH(run->events, run->event_count) = input;
+	return stat_explain_refusals(run) ? open_output(run) : CLI_FAILED;
+}
+
+static int print_counts(struct stat_run *run)
+{
+	int err = pmutab_meter_read(&run->meter);
+
+	return err ? cli_fail(err, "cannot read the counters")
+		   : stat_print(run);
+}
+
+/* Count until the end, and print every interval but the last. */
+static int count(struct stat_run *run)
+{
+	struct stat_child *child = &run->child;
+	int err = pmutab_meter_start(&run->meter), status = CLI_OK;
+	uint64_t until = run->interval;
+
+	if (err)
+		return cli_fail(err, "cannot start the counters");
+	stat_child_start(child);
+	while (!stat_child_wait(child, until)) {
+		status = print_counts(run);
+		/* A program runs on to its end, whatever becomes of its counts. */
+		if (!status && !fflush(run->out))
+			until = child->elapsed - child->elapsed % run->interval +
+				run->interval;
+		else if (child->argv)
+			until = 0;
+		else
+			break;
+	}
+	err = pmutab_meter_stop(&run->meter);
+	return err ? cli_fail(err, "cannot stop the counters") : status;
+}
+
 static int measure(struct stat_run *run)
 {
-	int status = stat_child_fork(&run->child, run->cli->argv);
-	int thawed;
+	int status = stat_child_fork(&run->child);
+	int thawed, ran;
 
 	if (status)
 		return status;
-	if (run->target.pid != PMUTAB_ALL_CPUS)
-		run->target.pid = run->child.pid;
-	allow_many_files();
-	stat_open(run);
-	explain_refusals(run);
-	status = can_count(run) ? open_output(run) : CLI_FAILED;
+	status = open_meter(run);
 	if (!status)
 		status = stat_freeze(&run->smi);
 	if (!status)
-		status = stat_start(run);
-	if (!status)
-		status = stat_child_run(&run->child, run->cli->argv[0]);
-	if (!status)
-		status = stat_stop(run);
+		status = count(run);
 	thawed = stat_thaw(&run->smi);
-	stat_child_finish(&run->child);
+	ran = stat_child_finish(&run->child);
 	if (!status)
-		status = stat_print(run);
+		status = ran ? ran : print_counts(run);
 	if (close_output(run) || thawed)
 		return CLI_FAILED;
 	return status ? status : run->child.status;
@@ -203,28 +256,19 @@ static int run_stat(struct cli *cli)
 	static struct stat_run run;
 	int status;
 
-	run = (struct stat_run){
-		.cli = cli,
-		.separator = cli_value(cli, "field-separator"),
-		.shows_inputs = cli_flag(cli, "no-metric-only") ||
-				!(cli_flag(cli, "metric-only") ||
-				  cli_flag(cli, "smi-cost")),
-	};
-	if (run.separator && !strcmp(run.separator, "\\t"))
-		run.separator = "\t";
-	/* Whatever the table, it is this machine that counts. */
-	if (!cli->sysfs)
-		cli->sysfs = "/sys";
-	run.target = (struct pmutab_target){
-		.pid = cli_flag(cli, "all-cpus") ? PMUTAB_ALL_CPUS : 0,
-		.flags = PMUTAB_TARGET_CHILDREN | PMUTAB_TARGET_FROM_EXEC,
-		.sysfs = cli->sysfs,
-	};
-	status = cli_machine(cli, &run.machine);
+	run.cli = cli;
+	status = read_format(&run);
 	if (!status)
-		status = plan(&run);
+		status = read_target(&run);
+	if (!status)
+		status = read_facts(&run);
+	if (!status)
+		status = cli_machine(cli, &run.request.machine);
+	if (!status)
+		status = read_names(&run);
 	if (!status)
 		status = measure(&run);
+	pmutab_meter_close(&run.meter);
 	return status;
 }
 
@@ -234,6 +278,9 @@ static const struct option_spec stat_options[] = {
 	{ "metrics", 'M', "NAMES",
 	  "compute these metrics or groups; may be repeated" },
 	{ "all-cpus", 'a', NULL, "count all that runs on any CPU meanwhile" },
+	{ "pid", 'p', "PID", "count this process, which is running already" },
+	{ "interval-print", 'I', "MS",
+	  "print the results of every MS milliseconds" },
 	{ "smi-cost", 0, NULL,
 	  "measure the time lost to System Management Mode" },
 	{ "metric-only", 0, NULL, "leave out the counts behind the metrics" },
@@ -245,15 +292,17 @@ static const struct option_spec stat_options[] = {
 	  "what '?' stands for in formulas, such as the chip; 0 by default" },
 	{ "field-separator", 'x', "SEP",
 	  "print a line of cells for each count, which eval reads" },
+	{ "json", 'j', NULL, "print a JSON object for each, which eval reads too" },
 	{ "output", 'o', "FILE", "write the results to FILE" },
 	{ 0 },
 };
 
 const struct command stat_command = {
 	.name = "stat",
-	.synopsis = "[-e EVENTS] [-M NAMES] [OPTION]... -- COMMAND...",
+	.synopsis = "[-e EVENTS] [-M NAMES] [OPTION]... [-- COMMAND...]",
 	.summary = "count events and compute metrics while a program runs",
 	.help = "Run COMMAND, count events for it and its children, and exit with its status.\n"
+		"With -a or -p and no COMMAND, count until Ctrl-C or the end of that process.\n"
 		"Without -e, -M or --smi-cost, count time, faults, cycles, instructions and\n"
 		"branches. The results go to standard output, after the program's own.\n",
 	.options = stat_options,

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* The results of "pmutab stat", for people and in the form of perf's -x. */
+/* The results of "pmutab stat": for people, and in the forms of perf's -x and -j. */
 #define _POSIX_C_SOURCE 200809L
 #include <inttypes.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "stat.h"
@@ -10,169 +9,126 @@
 #define VALUE_WIDTH 18
 #define MOST_DECIMALS 12
 
-/* An event's count, or its part on one PMU. */
-struct line {
-	char *label;
-	const struct pmutab_encoding *enc; /* or NULL */
-	struct stat_total total;
-	bool tells_counters;
-};
-
-struct lines {
-	struct line *line;
-	size_t count;
-};
-
-/* Add the privilege levels that came from its group, or from a fallback. */
-static char *with_levels(const char *text, uint32_t modifiers)
-{
-	struct event_parts parts;
-	bool colon = true, u, k, h;
-
-	/* The label of a name= term need not be in the syntax of events. */
-	if (!pmutab__event_split(text, NULL, NULL, &parts, NULL)) {
-		modifiers &= ~parts.modifiers.bits;
-		colon = !parts.terms && !parts.letters.length;
-	}
-	u = modifiers & PMUTAB_MOD_USER;
-	k = modifiers & PMUTAB_MOD_KERNEL;
-	h = modifiers & PMUTAB_MOD_HYPERVISOR;
-	colon &= u || k || h;
-	return xformat("%s%s%s%s%s", text, colon ? ":" : "", u ? "u" : "",
-		       k ? "k" : "", h ? "h" : "");
-}
-
-static char *label_of(const struct stat_run *run,
-		      const struct stat_event *event,
-		      const struct pmutab_encoding *enc, bool with_pmu)
-{
-	uint32_t modifiers = enc ? enc->modifiers : 0;
-	char *plain, *label;
-
-	/* A name of the user's choice stands for the modifiers too. */
-	if (event->name)
-		modifiers &= run->user_only ? PMUTAB_MOD_USER : 0;
-	plain = with_levels(event->name ? event->name : event->text, modifiers);
-	if (!with_pmu || !enc)
-		return plain;
-	label = event_on_pmu(plain, enc->pmu->name);
-	free(plain);
-	return label;
-}
-
-static void add_line(struct lines *lines, const struct stat_run *run,
-		     const struct stat_event *event, size_t first, size_t count)
-{
-	const struct pmutab_encoding *enc = count ? &run->counters[first].enc
-						  : NULL;
-	struct line line = {
-		label_of(run, event, enc,
-			 event->on_one_core || count < event->count),
-		enc, stat_sum(run, first, count), event->tells_counters
-	};
-
-	/* Metrics may count an event in several groups; a reader wants one. */
-	for (size_t i = 0; event->role == STAT_INPUT && i < lines->count; i++) {
-		if (strcasecmp(lines->line[i].label, line.label))
-			continue;
-		if (line.total.running > lines->line[i].total.running)
-			lines->line[i].total = line.total;
-		free(line.label);
-		return;
-	}
-	*ARRAY_PUSH(lines->line, lines->count) = line;
-}
-
-/* Boxes are summed, and the kinds of core of a hybrid CPU are not. */
-static void make_lines(struct lines *lines, const struct stat_run *run)
-{
-	for (size_t i = 0; i < run->event_count; i++) {
-		const struct stat_event *event = &run->events[i];
-
-		if (event->role == STAT_HELPER ||
-		    (event->role == STAT_INPUT && !run->shows_inputs))
-			continue;
-		if (event->count > 1 &&
-		    (run->counters[event->first].enc.pmu->flags &
-			     PMUTAB_PMU_CORE ||
-		     (event->by_box && run->separator)))
-			for (size_t k = 0; k < event->count; k++)
-				add_line(lines, run, event, event->first + k,
-					 1);
-		else
-			add_line(lines, run, event, event->first, event->count);
-	}
-}
-
-static const char *unit_of(const struct line *line)
-{
-	return line->enc ? line->enc->unit : "";
-}
-
-static char *value_of(const struct line *line, bool exact)
+static char *value_of(const struct pmutab_result *result, bool exact)
 {
 	double scale = 1, step;
 	int decimals = 2;
 
-	if (!line->enc || !line->total.counted)
-		return xstrdup(line->total.supported ? "<not counted>"
-						     : "<not supported>");
+	if (result->status)
+		return xstrdup(stat_is_open(result) ? "<not counted>"
+						    : "<not supported>");
 	/* Without a unit, a reader of -x could not tell that it was scaled. */
-	if (!exact || *line->enc->unit)
-		pmutab_scale_read(line->enc->scale, &scale);
+	if (!exact || *result->unit)
+		pmutab_scale_read(result->encoding->scale, &scale);
 	if (scale == 1)
-		return xformat("%" PRIu64, line->total.value);
+		return xformat("%" PRIu64, result->count);
 	for (step = scale * 100;
 	     exact && step < 0.999 && decimals < MOST_DECIMALS; step *= 10)
 		decimals++;
-	return xformat("%.*f", decimals, (double)line->total.value * scale);
+	return xformat("%.*f", decimals, result->value);
 }
 
-static double percent_running(const struct stat_total *total)
+static double percent_running(const struct pmutab_result *result)
 {
-	if (total->running >= total->enabled)
+	if (result->running >= result->enabled)
 		return 100;
-	return 100 * (double)total->running / (double)total->enabled;
+	return 100 * (double)result->running / (double)result->enabled;
 }
 
-static void print_separated(const struct stat_run *run, const struct line *line)
+/* Open a line for programs. With -I, it starts with the time of the read. */
+static void start_line(const struct stat_run *run)
 {
-	const char *sep = run->separator;
-	char *value = value_of(line, true);
+	double seconds = (double)run->child.elapsed / NS_PER_SECOND;
 
-	fprintf(run->out, "%s%s", value, sep);
-	cli_put_cell(run->out, unit_of(line), sep);
-	fputs(sep, run->out);
-	/* As in perf, the commas between an event's slashes stay. */
-	cli_put_cell(run->out, line->label, strcmp(sep, ",") ? sep : "");
-	fprintf(run->out, "%s%" PRIu64 "%s%.2f%s", sep, line->total.running,
-		sep, percent_running(&line->total), sep);
-	if (line->tells_counters)
-		fprintf(run->out, "%" PRIu32 "%s" COUNTS_AGGR_NR "\n",
-			line->total.counters, sep);
-	else
-		fprintf(run->out, "%s\n", sep);
-	free(value);
+	if (run->as_json)
+		putc('{', run->out);
+	if (run->interval && run->as_json)
+		fprintf(run->out, "\"interval\" : %.9f, ", seconds);
+	else if (run->interval)
+		fprintf(run->out, "%16.9f%s", seconds, run->separator);
 }
 
-/* A line of -x that holds a metric and no count, as perf writes them. */
+static void put_member(FILE *out, const char *key, const char *text,
+		       const char *behind)
+{
+	fprintf(out, "\"%s\" : ", key);
+	cli_json_string(&(struct cli_json){ .out = out }, NULL, text);
+	fputs(behind, out);
+}
+
+static void print_json(FILE *out, const struct stat_line *line,
+		       const char *value)
+{
+	const struct pmutab_result *result = line->result;
+
+	put_member(out, "counter-value", value, ", ");
+	put_member(out, "unit", result->unit, ", ");
+	put_member(out, "event", line->label, ", ");
+	if (result->flags & PMUTAB_RESULT_AGGR_NR)
+		fprintf(out, "\"counters\" : %" PRIu32 ", ", result->counters);
+	fprintf(out,
+		"\"event-runtime\" : %" PRIu64 ", \"pcnt-running\" : %.2f}\n",
+		result->running, percent_running(result));
+}
+
+static void print_separated(FILE *out, const struct stat_line *line,
+			    const char *value, const char *sep)
+{
+	const struct pmutab_result *result = line->result;
+
+	fprintf(out, "%s%s", value, sep);
+	cli_put_cell(out, result->unit, sep);
+	fputs(sep, out);
+	/* As in perf, the commas between an event's slashes stay. */
+	cli_put_cell(out, line->label, strcmp(sep, ",") ? sep : "");
+	fprintf(out, "%s%" PRIu64 "%s%.2f%s", sep, result->running, sep,
+		percent_running(result), sep);
+	if (result->flags & PMUTAB_RESULT_AGGR_NR)
+		fprintf(out, "%" PRIu32 "%s" COUNTS_AGGR_NR "\n",
+			result->counters, sep);
+	else
+		fprintf(out, "%s\n", sep);
+}
+
+/* A line that holds a metric and no count, as perf writes them. */
 static void print_metric_line(const struct stat_run *run, double value,
 			      const char *unit, const char *name)
 {
-	const char *sep = run->separator;
+	const char *sep = run->separator, *space = *unit ? "  " : "";
 
+	start_line(run);
+	if (run->as_json) {
+		char *both = xformat("%s%s%s", unit, space, name);
+
+		fprintf(run->out, "\"metric-value\" : \"%.10g\", ", value);
+		put_member(run->out, "metric-unit", both, "}\n");
+		free(both);
+		return;
+	}
 	fprintf(run->out, "%s%s%s%s%s%.10g%s", sep, sep, sep, sep, sep, value,
 		sep);
 	cli_put_cell(run->out, unit, sep);
-	fputs(*unit ? "  " : "", run->out);
+	fputs(space, run->out);
 	cli_put_cell(run->out, name, sep);
 	putc('\n', run->out);
 }
 
-static void print_metric_lines(const struct stat_run *run)
+static void print_for_programs(const struct stat_run *run,
+			       const struct stat_lines *lines)
 {
-	for (size_t i = 0; i < run->report.row_count; i++) {
-		const struct report_row *row = &run->report.rows[i];
+	for (size_t i = 0; i < lines->count; i++) {
+		const struct stat_line *line = &lines->line[i];
+		char *value = value_of(line->result, true);
+
+		start_line(run);
+		if (run->as_json)
+			print_json(run->out, line, value);
+		else
+			print_separated(run->out, line, value, run->separator);
+		free(value);
+	}
+	for (size_t i = 0; i < lines->report.row_count; i++) {
+		const struct report_row *row = &lines->report.rows[i];
 		const char *pmu = row->info.record.pmu;
 		char *name;
 
@@ -203,25 +159,25 @@ static void print_value(FILE *out, const char *value)
 	fputs(value, out);
 }
 
-static void print_table(FILE *out, const struct lines *lines)
+static void print_table(FILE *out, const struct stat_lines *lines)
 {
 	size_t unit_width = 0, label_width = 0;
 
 	for (size_t i = 0; i < lines->count; i++) {
-		if (cli_text_width(unit_of(&lines->line[i])) > unit_width)
-			unit_width = cli_text_width(unit_of(&lines->line[i]));
+		if (cli_text_width(lines->line[i].result->unit) > unit_width)
+			unit_width = cli_text_width(lines->line[i].result->unit);
 		if (cli_text_width(lines->line[i].label) > label_width)
 			label_width = cli_text_width(lines->line[i].label);
 	}
 	for (size_t i = 0; i < lines->count; i++) {
-		const struct line *line = &lines->line[i];
-		double percent = percent_running(&line->total);
-		bool is_scaled = line->total.counted && percent < 99.995;
-		char *value = value_of(line, false);
+		const struct stat_line *line = &lines->line[i];
+		double percent = percent_running(line->result);
+		bool is_scaled = !line->result->status && percent < 99.995;
+		char *value = value_of(line->result, false);
 
 		print_value(out, value);
 		putc(' ', out);
-		cli_put_padded(out, unit_of(line), unit_width + 1);
+		cli_put_padded(out, line->result->unit, unit_width + 1);
 		cli_put_padded(out, line->label, is_scaled ? label_width : 0);
 		if (is_scaled)
 			fprintf(out, "  (counted %.2f%% of the time)", percent);
@@ -234,89 +190,90 @@ static void print_table(FILE *out, const struct lines *lines)
 
 static void print_title(const struct stat_run *run)
 {
-	fprintf(run->out, "\nCounts %s '",
-		run->target.pid == PMUTAB_ALL_CPUS ? "on all CPUs during"
-						   : "for");
-	for (char **word = run->cli->argv; *word; word++) {
+	const struct stat_child *child = &run->child;
+	bool is_all = run->request.target.pid == PMUTAB_ALL_CPUS;
+
+	fputs("\nCounts", run->out);
+	if (child->watched)
+		fprintf(run->out, " for process %ld", (long)child->watched);
+	else if (is_all)
+		fputs(" on all CPUs", run->out);
+	if (child->argv)
+		fputs(child->watched || is_all ? " during '" : " for '",
+		      run->out);
+	for (char **word = child->argv; word && *word; word++) {
 		cli_put_text(run->out, *word);
-		fputs(word[1] ? " " : "':\n\n", run->out);
+		putc(word[1] ? ' ' : '\'', run->out);
 	}
+	if (run->interval)
+		fprintf(run->out, ", in the interval up to %.3f s",
+			(double)child->elapsed / NS_PER_SECOND);
+	fputs(":\n\n", run->out);
+}
+
+static void print_seconds(FILE *out, uint64_t time, const char *what)
+{
+	fprintf(out, "%*.6f seconds %s\n", VALUE_WIDTH,
+		(double)time / NS_PER_SECOND, what);
 }
 
 static void print_times(FILE *out, const struct stat_child *child)
 {
-	fprintf(out,
-		"%*.6f seconds elapsed\n%*.6f seconds user\n%*.6f seconds system\n",
-		VALUE_WIDTH, (double)child->elapsed / 1e9, VALUE_WIDTH,
-		(double)child->user / 1e9, VALUE_WIDTH,
-		(double)child->system / 1e9);
-}
-
-static void explain_not_counted(const struct lines *lines)
-{
-	for (size_t i = 0; i < lines->count; i++) {
-		const struct stat_total *total = &lines->line[i].total;
-
-		if (total->supported && total->enabled && !total->counted) {
-			cli_note(
-				"%s never got a counter: the run was too short, it was on other cores, or its group is too large beside the NMI watchdog",
-				lines->line[i].label);
-			return;
-		}
+	print_seconds(out, child->elapsed, "elapsed");
+	if (child->argv && !child->watched) {
+		print_seconds(out, child->user, "user");
+		print_seconds(out, child->system, "system");
 	}
 }
 
 static int print_smi(const struct stat_run *run)
 {
-	size_t first = run->smi.first, cores = run->smi.file_count;
-	struct stat_total cycles = stat_sum(run, first, cores);
-	struct stat_total aperf = stat_sum(run, first + cores, 1);
-	struct stat_total smis = stat_sum(run, first + cores + 1, 1);
-	double percent = 0;
+	const struct pmutab_result *const *events =
+		run->events + run->asked_count;
+	double cycles = (double)events[SMI_CYCLES]->count;
+	double aperf = (double)events[SMI_APERF]->count;
+	double smis = (double)events[SMI_COUNT]->count, percent = 0;
 
-	if (!cycles.counted || !aperf.counted || !smis.counted)
-		return cli_error("--smi-cost: its events were not all counted");
-	if (smis.value && aperf.value)
-		percent = 100 * ((double)aperf.value - (double)cycles.value) /
-			  (double)aperf.value;
-	if (run->separator) {
+	/* A program may sleep through an interval. */
+	for (size_t i = 0; i < SMI_EVENTS; i++)
+		if (events[i]->status)
+			return run->interval
+				       ? CLI_OK
+				       : cli_error("--smi-cost: its events were not all counted");
+	if (smis > 0 && aperf > 0)
+		percent = 100 * (aperf - cycles) / aperf;
+	if (run->separator || run->as_json) {
 		print_metric_line(run, percent, "", "SMI cycles%");
-		print_metric_line(run, (double)smis.value, "", "SMI#");
+		print_metric_line(run, smis, "", "SMI#");
 	} else {
 		fprintf(run->out, "%18s %12s\n%17.1f%% %12.0f\n\n",
-			"SMI cycles%", "SMI#", percent, (double)smis.value);
+			"SMI cycles%", "SMI#", percent, smis);
 	}
 	return CLI_OK;
 }
 
-int stat_print(struct stat_run *run)
+int stat_print(const struct stat_run *run)
 {
-	size_t computed = stat_compute_metrics(run, false);
-	struct lines lines = { 0 };
-	int status = CLI_OK;
+	bool for_people = !run->separator && !run->as_json;
+	struct stat_lines lines;
+	int status = stat_lines_make(&lines, run);
 
-	make_lines(&lines, run);
-	if (run->separator) {
-		for (size_t i = 0; i < lines.count; i++)
-			print_separated(run, &lines.line[i]);
-		print_metric_lines(run);
-	} else {
+	if (!status && !for_people) {
+		print_for_programs(run, &lines);
+	} else if (!status) {
 		print_title(run);
 		print_table(run->out, &lines);
-		if (computed) {
-			report_print(&run->report, run->out);
+		if (lines.computed) {
+			report_print(&lines.report, run->out);
 			putc('\n', run->out);
 		}
 	}
-	if (run->smi.file_count)
+	if (!status && run->smi.file_count)
 		status = print_smi(run);
-	if (!run->separator)
+	if (for_people && !run->interval)
 		print_times(run->out, &run->child);
-	explain_not_counted(&lines);
-	stat_explain_metrics(run, false);
-
-	for (size_t i = 0; i < lines.count; i++)
-		free(lines.line[i].label);
-	free(lines.line);
+	if (!run->interval)
+		stat_explain_not_counted(run, &lines);
+	stat_lines_free(&lines);
 	return status;
 }

@@ -18,20 +18,18 @@ struct stat_smi_file {
 };
 
 /* Only the kernel's own name will do: a table's "cpu-cycles" is another. */
-static int add_event(struct stat_run *run, const struct pmutab_pmu *pmu,
-		     const char *pmu_name, const char *name)
+static int need_event(const struct stat_run *run, const struct pmutab_pmu *pmu,
+		      const char *pmu_name, const char *name)
 {
-	char *text = xformat("%s/%s/", pmu_name, name);
-	struct pmutab_diag diag;
-	int status = CLI_OK;
+	const struct pmutab_kernel_event *event;
+	unsigned int i = 0;
 
-	if (!pmu || !stat_pmu_has_event(run->machine, pmu, name))
-		status = cli_error(
-			"--smi-cost: this machine lacks the event %s", text);
-	else if (stat_add(run, text, NULL, STAT_INPUT, &diag))
-		status = cli_error("--smi-cost: %s: %s", text, diag.message);
-	free(text);
-	return status;
+	while (pmu &&
+	       !pmutab_pmu_event(run->request.machine, pmu, i++, &event, NULL))
+		if (!strcmp(event->name, name))
+			return CLI_OK;
+	return cli_error("--smi-cost: this machine lacks the event %s/%s/",
+			 pmu_name, name);
 }
 
 static int add_file(struct stat_smi *smi, const struct pmutab_pmu *core)
@@ -57,27 +55,30 @@ static int add_file(struct stat_smi *smi, const struct pmutab_pmu *core)
 	return len < 0 ? CLI_FAILED : CLI_OK;
 }
 
-int stat_plan_smi(struct stat_run *run)
+int stat_prepare_smi(struct stat_run *run, struct buf *events)
 {
 	const struct pmutab_pmu *pmu, *msr = NULL;
 	struct stat_smi *smi = &run->smi;
 	int status = CLI_OK;
 
-	smi->first = run->counter_count;
-	for (unsigned int i = 0; !pmutab_pmu_at(run->machine, i, &pmu, NULL);
+	for (unsigned int i = 0; !pmutab_pmu_at(run->request.machine, i, &pmu, NULL);
 	     i++) {
 		if (!strcmp(pmu->name, "msr"))
 			msr = pmu;
 		if (!(pmu->flags & PMUTAB_PMU_CORE) || !pmu->path)
 			continue;
 		status |= add_file(smi, pmu);
-		status |= add_event(run, pmu, pmu->name, "cpu-cycles");
+		status |= need_event(run, pmu, pmu->name, "cpu-cycles");
 	}
 	if (!smi->file_count)
 		status = cli_error(
 			"--smi-cost: this machine lacks freeze_on_smi and cpu-cycles: the kernel shows no PMU for its CPU, as in many a virtual machine");
-	status |= add_event(run, msr, "msr", "aperf");
-	status |= add_event(run, msr, "msr", "smi");
+	status |= need_event(run, msr, "msr", "aperf");
+	status |= need_event(run, msr, "msr", "smi");
+	/* In the order of enum stat_smi_event. The glob takes each kind of core. */
+	cli_join(events, ",",
+		 smi->file_count > 1 ? "cpu_*/cpu-cycles/" : "cpu/cpu-cycles/");
+	cli_join(events, ",", "msr/aperf/,msr/smi/");
 	return status;
 }
 
@@ -158,9 +159,4 @@ int stat_thaw(struct stat_smi *smi)
 		smi->guard = 0;
 	}
 	return status;
-}
-
-bool stat_smi_is_open(const struct stat_run *run)
-{
-	return stat_sum(run, run->smi.first, run->smi.file_count + 2).supported;
 }

@@ -1,75 +1,36 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * "pmutab stat": count events while a program runs.
+ * "pmutab stat": a meter around a program, on a process or on all CPUs.
  *
- *   cmd_stat.c  the order of the steps: plan, fork, open, run, read, print
- *   metrics.c   from metrics to groups of events, and from counts back
- *   counters.c  open, read and sum the counters
- *   pmu.c       which events the kernel will not take into any group
- *   child.c     the measured process, and signals
+ *   cmd_stat.c  the options, and the order of the steps: fork, open, run, print
+ *   explain.c   what could not be counted, and why
+ *   child.c     the program, signals, and waiting
  *   smi.c       --smi-cost
- *   print.c     the results
- *
- * An event is what the user or a formula named. It has a counter on each PMU that
- * knows it, such as each box of an uncore PMU or each kind of core.
+ *   lines.c     from the meter's results to the lines that are shown
+ *   print.c     those lines, for people, as cells and as JSON
  */
 #ifndef PMUTAB_CLI_STAT_H
 #define PMUTAB_CLI_STAT_H
 
 #include <sys/types.h>
 
-#include <pmutab_count.h>
+#include <pmutab_meter.h>
 
 #include "../metrics/metrics.h"
 
-/* One event on one PMU. */
-struct stat_counter {
-	struct pmutab_encoding enc;
-	size_t event;
-	size_t leader; /* its own index when it leads, or stands alone */
-	enum {
-		STAT_UNTRIED,
-		STAT_OPEN,
-		STAT_REFUSED
-	} state;
-	struct pmutab_count count;
-	struct pmutab_reading reading;
-};
+#define NS_PER_MS 1000000ull
+#define NS_PER_SECOND 1000000000ull
 
-enum stat_role {
-	STAT_ASKED, /* by -e, or by default */
-	STAT_INPUT, /* of a metric, or of --smi-cost */
-	STAT_HELPER, /* only leads a group */
-};
-
-struct stat_event {
-	char *text; /* as it was typed */
-	char *name; /* from the term "name", or NULL */
-	char *refusal; /* why it is not counted everywhere, or NULL */
-	enum stat_role role;
-	size_t first, count; /* its counters */
-	int input; /* its id in the report's set, or 0 */
-	size_t group; /* which metrics' group it is counted in, or 0 */
-	bool on_one_core; /* a hybrid CPU's metric chose its PMU */
-	bool by_box; /* a formula wants to know how many boxes it has */
-	bool tells_counters; /* a formula wants its aggr_nr() */
-};
-
-/* The sum of some counters of an event. */
-struct stat_total {
-	bool supported;
-	bool counted;
-	uint64_t value;
-	uint64_t enabled;
-	uint64_t running;
-	uint32_t counters; /* one for each PMU and CPU that it is open on */
-};
-
-/* The program that is measured. */
+/* What ends the run: the program; or without one, the process of -p or a signal. */
 struct stat_child {
-	pid_t pid;
-	int socket;
+	char **argv; /* NULL without a program */
+	pid_t pid; /* of the program, until it has ended */
+	pid_t watched; /* of -p, or 0 */
+	int go[2]; /* a pipe: a byte lets it exec */
+	int failure; /* a pipe that gives the errno of that exec */
+	int told; /* the signal that we were told to end by, or 0 */
 	int status; /* for exit() */
+	uint64_t began, give_up; /* by the monotonic clock, in ns */
 	uint64_t elapsed, user, system; /* in ns */
 };
 
@@ -78,91 +39,88 @@ struct stat_smi {
 	struct stat_smi_file *files;
 	size_t file_count;
 	size_t set_count;
-	size_t first; /* counter: each core's cycles, then aperf, then smi */
 	pid_t guard;
 	int guard_pipe;
 };
 
-/*
- * An event's counters are adjacent in @counters. Both arrays move as they grow,
- * so they refer to each other by index.
- */
+/* The events of --smi-cost, which are the last of the request. */
+enum stat_smi_event {
+	SMI_CYCLES,
+	SMI_APERF,
+	SMI_COUNT,
+	SMI_EVENTS,
+};
+
 struct stat_run {
 	struct cli *cli;
-	const struct pmutab_machine *machine;
-	struct pmutab_target target;
-	struct stat_event *events;
+	struct pmutab_request request;
+	struct pmutab_meter meter;
+	/* The meter's events and then its inputs; the user asked for the first. */
+	const struct pmutab_result **events;
 	size_t event_count;
-	struct stat_counter *counters;
-	size_t counter_count;
-	bool user_only; /* the kernel allowed no more */
-	struct report report;
-	size_t *row_groups; /* the group of each row of the report */
+	size_t asked_count;
 	struct stat_smi smi;
 	struct stat_child child;
 	FILE *out;
 	const char *separator; /* of -x, or NULL */
+	bool as_json;
 	bool shows_inputs; /* the counts behind metrics */
+	uint64_t interval; /* of -I in ns, or 0 */
 };
 
-/* pmu.c */
+/* An event's count, or its part on one PMU. */
+struct stat_line {
+	char *label;
+	const struct pmutab_result *result;
+};
 
-/* Whether the kernel names this event in the sysfs folder of @pmu. */
-bool stat_pmu_has_event(const struct pmutab_machine *machine,
-			const struct pmutab_pmu *pmu, const char *name);
-bool stat_is_slots(const struct pmutab_machine *machine,
-		   const struct pmutab_encoding *enc);
-/* Whether it can be read only in a group that slots leads. */
-bool stat_is_topdown(const struct pmutab_machine *machine,
-		     const struct pmutab_encoding *enc);
-/* Whether it must not join the group of a metric. */
-bool stat_stands_alone(const struct pmutab_machine *machine,
-		       const struct pmutab_encoding *enc);
+struct stat_lines {
+	struct stat_line *line;
+	size_t count;
+	struct report report; /* a row for each metric, but no set */
+	size_t computed; /* how many of those have a value */
+};
 
-/* counters.c */
+static inline bool stat_is_open(const struct pmutab_result *result)
+{
+	return result->status <= PMUTAB_STATUS_NOT_COUNTED;
+}
 
-void stat_add_encoded(struct stat_run *run, const char *list,
-		      const struct pmutab_encoding *encs, size_t count,
-		      enum stat_role role);
-/* Add one event, on @core alone of the core PMUs. Gives a pmutab_error. */
-int stat_add(struct stat_run *run, const char *text, const char *core,
-	     enum stat_role role, struct pmutab_diag *diag);
-/* Add an event that has no counters, because of @refusal. */
-void stat_add_refused(struct stat_run *run, const char *text,
-		      const char *refusal);
-void stat_open(struct stat_run *run);
-int stat_start(struct stat_run *run);
-int stat_stop(struct stat_run *run);
-struct stat_total stat_sum(const struct stat_run *run, size_t first,
-			   size_t count);
-void stat_free_events(struct stat_run *run);
+/* explain.c */
 
-/* metrics.c */
-int stat_plan_metrics(struct stat_run *run);
-/*
- * Returns how many metrics have a value. A @trial, before the run, takes 1 for
- * each event that is open.
- */
-size_t stat_compute_metrics(struct stat_run *run, bool trial);
-void stat_explain_metrics(struct stat_run *run, bool trial);
+/* After pmutab_meter_open() has failed. Gives CLI_FAILED. */
+int stat_explain_open(const struct stat_run *run, int err,
+		      const struct pmutab_diag *diag);
+/* Before the run, of what will have no value. Returns whether anything will. */
+bool stat_explain_refusals(const struct stat_run *run);
+/* After it, of what has had no counter. */
+void stat_explain_not_counted(const struct stat_run *run,
+			      const struct stat_lines *lines);
 
 /* smi.c */
-int stat_plan_smi(struct stat_run *run);
+
+/* Check the machine, and add the events to @events. */
+int stat_prepare_smi(struct stat_run *run, struct buf *events);
 int stat_freeze(struct stat_smi *smi);
 /* Put back the settings that have been changed, if any. */
 int stat_thaw(struct stat_smi *smi);
-bool stat_smi_is_open(const struct stat_run *run);
 
 /* child.c */
 
 /* Fork a process that waits. Signals that would end us are held from here. */
-int stat_child_fork(struct stat_child *child, char **argv);
-/* Let it run @program, and wait. Fails, with a status, when exec does. */
-int stat_child_run(struct stat_child *child, const char *program);
-/* End the process if it never ran, and hold signals no longer. */
-void stat_child_finish(struct stat_child *child);
+int stat_child_fork(struct stat_child *child);
+/* Let it run the program, and start the clock. */
+void stat_child_start(struct stat_child *child);
+/* Wait for the end, or until @elapsed is @until if that is not 0. True at the end. */
+bool stat_child_wait(struct stat_child *child, uint64_t until);
+/* End the process if it never ran, and hold signals no longer. Fails if exec did. */
+int stat_child_finish(struct stat_child *child);
 
-/* print.c */
-int stat_print(struct stat_run *run);
+/* lines.c. Free the lines also after a failure. */
+int stat_lines_make(struct stat_lines *lines, const struct stat_run *run);
+void stat_lines_free(struct stat_lines *lines);
+
+/* print.c: the results of the last read. */
+int stat_print(const struct stat_run *run);
 
 #endif /* PMUTAB_CLI_STAT_H */

@@ -200,10 +200,11 @@ static int counters_open_group(struct linux_meter *self,
 		}
 		if (member->is_weak && !was_refused)
 			return counters_break_group(self, leader, member);
+		/* The slots that we added is in no result, to tell its own cause. */
 		if (!result_is_refused(&member->part))
 			result_fail(&member->part,
 				    (enum pmutab_status)leader->part.status,
-				    COUNTERS_NO_LEADER);
+				    leader->part.name ? COUNTERS_NO_LEADER : leader->part.why);
 		*link = member->sibling;
 		member->sibling = NULL;
 	}

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: MIT
+/* Tell the user of "pmutab stat" what could not be counted, and why. */
+#include "stat.h"
+
+/* An event that is unknown here may be a metric, or that of another CPU. */
+static void explain_unknown(struct cli *cli, const char *list,
+			    struct pmutab_span where)
+{
+	struct pmutab_table table;
+	struct pmutab_record rec;
+	const char *first;
+	char *name;
+
+	if (cli_table_or_common(cli, &table))
+		return;
+	name = xformat("%.*s", (int)where.length, list + where.at);
+	if (!pmutab_record_find(&table, PMUTAB_METRIC, NULL, name, &rec))
+		cli_note("'%s' is a metric: ask for it with -M", name);
+	else if (pmutab_record_find(&table, PMUTAB_EVENT, NULL, name, &rec) &&
+		 cli_tables_with(table.pt, name, &first))
+		cli_note(
+			"this CPU lacks it, though %s has it; see 'pmutab list'",
+			first);
+	free(name);
+}
+
+int stat_explain_open(const struct stat_run *run, int err,
+		      const struct pmutab_diag *diag)
+{
+	const char *text = run->meter.blamed;
+
+	if (!text)
+		return cli_error("%s", diag->message);
+	if (err == PMUTAB_EMISSING)
+		return cli_error("cannot count %.*s: %s",
+				 (int)diag->where.length, text + diag->where.at,
+				 diag->message);
+	cli_error("column %u: %s", (unsigned int)diag->where.at + 1,
+		  diag->message);
+	cli_point_at(text, diag->where.at);
+	if (err == PMUTAB_ENOENT)
+		cli_explain_missing_table(run->cli);
+	if (err == PMUTAB_ENOENT && text == run->request.events)
+		explain_unknown(run->cli, text, diag->where);
+	return CLI_FAILED;
+}
+
+static bool shares_refusal(const struct pmutab_result *a,
+			   const struct pmutab_result *b)
+{
+	return !stat_is_open(a) && !stat_is_open(b) && !strcmp(a->why, b->why);
+}
+
+/* One message for each cause, with the first event that it stops. */
+static void explain_events(const struct stat_run *run)
+{
+	uint32_t flags = 0;
+
+	for (size_t i = 0; i < run->event_count; i++) {
+		const struct pmutab_result *event = run->events[i];
+		size_t other = 0, more = 0;
+
+		flags |= event->flags;
+		while (other < i && !shares_refusal(run->events[other], event))
+			other++;
+		if (stat_is_open(event) || other < i)
+			continue;
+		while (++other < run->event_count)
+			more += shares_refusal(run->events[other], event) &&
+				strcmp(run->events[other]->name, event->name);
+		if (more)
+			cli_note("cannot count %s and %zu more: %s",
+				 event->name, more, event->why);
+		else
+			cli_note("cannot count %s: %s", event->name,
+				 event->why);
+	}
+	if (flags & PMUTAB_RESULT_USER_ONLY)
+		cli_note(
+			"perf_event_paranoid lets this user count user space alone, which :u marks");
+}
+
+/* Whether no metric before @metric lacks the same input. */
+static bool is_first_to_lack(const struct stat_run *run,
+			     const struct pmutab_result *metric)
+{
+	const struct pmutab_result *other = run->meter.metrics;
+
+	while (!other->lacks || strcmp(other->lacks->name, metric->lacks->name))
+		other = other->next;
+	return other == metric;
+}
+
+static void explain_metric(const struct stat_run *run,
+			   const struct pmutab_result *metric)
+{
+	char *title = metric->pmu
+			      ? xformat("%s (%s)", metric->name, metric->pmu)
+			      : xstrdup(metric->name);
+
+	if (metric->lacks)
+		report_explain_input(title, metric->lacks,
+				     is_first_to_lack(run, metric));
+	else
+		cli_error("%s has no value: %s", title, metric->why);
+	free(title);
+}
+
+bool stat_explain_refusals(const struct stat_run *run)
+{
+	bool has_any = false;
+
+	explain_events(run);
+	for (size_t i = 0; i < run->asked_count; i++)
+		has_any |= stat_is_open(run->events[i]);
+	pmutab_result_for_each(metric, run->meter.metrics) {
+		has_any |= stat_is_open(metric);
+		if (!stat_is_open(metric))
+			explain_metric(run, metric);
+	}
+	if (run->request.metrics && !run->meter.metrics)
+		cli_error("%s: only for CPUs that are offline",
+			  run->request.metrics);
+	if (!run->smi.file_count)
+		return has_any;
+	for (size_t i = 0; i < SMI_EVENTS; i++)
+		if (!stat_is_open(run->events[run->asked_count + i]))
+			return false;
+	return true;
+}
+
+void stat_explain_not_counted(const struct stat_run *run,
+			      const struct stat_lines *lines)
+{
+	for (size_t i = 0; i < lines->count; i++) {
+		const struct pmutab_result *result = lines->line[i].result;
+
+		if (result->status == PMUTAB_STATUS_NOT_COUNTED &&
+		    result->enabled) {
+			cli_note(
+				"%s never got a counter: the run was too short, it was on other cores, or its group is too large beside the NMI watchdog",
+				lines->line[i].label);
+			break;
+		}
+	}
+	pmutab_result_for_each(metric, run->meter.metrics)
+		if (metric->status == PMUTAB_STATUS_NOT_COUNTED)
+			explain_metric(run, metric);
+}
