@@ -37,7 +37,7 @@ enum cli_operands {
 	CLI_OPERANDS_ONE_OR_TWO,
 	CLI_OPERANDS_SOME, /* one or more */
 	CLI_OPERANDS_ANY,
-	CLI_OPERANDS_PROGRAM, /* one or more, and the first ends the options */
+	CLI_OPERANDS_PROGRAM, /* any, and the first ends the options */
 };
 
 struct cli;

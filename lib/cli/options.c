@@ -37,7 +37,7 @@ static const struct {
 	[CLI_OPERANDS_ONE_OR_TWO] = { 1, 2 },
 	[CLI_OPERANDS_SOME] = { 1, -1 },
 	[CLI_OPERANDS_ANY] = { 0, -1 },
-	[CLI_OPERANDS_PROGRAM] = { 1, -1 },
+	[CLI_OPERANDS_PROGRAM] = { 0, -1 },
 };
 
 static int refuse_unknown(const struct cli *cli, const char *noun,

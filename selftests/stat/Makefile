@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # Counting, and pmutab stat. The stand-in PMUs all point at software events.
 PROGS := count
-SCRIPTS := events.sh metrics.sh smi.sh
+SCRIPTS := events.sh metrics.sh modes.sh smi.sh
 TOOLS := touch_pages stands_alone
 IMAGES := demo
 demo_FROM := tree

@@ -154,17 +154,19 @@ a_metric_without_its_events_has_no_value() {
 
 an_unknown_metric_gets_the_nearest() {
 	pmu cpu
-	stand_in stat -M twcie -- true
+	stand_in stat -M apart,twcie -- true
 	expect_status 1
-	expect_err_has "'twice'"
+	expect_err_has "column 7: x86/plain has no metric or group 'twcie'; did you mean 'twice'?"
+	stand_in stat -M wide --literal slost=5 -- true
+	expect_err_has "no machine has the literal #slost"
 }
 
-# How many of the counters that stat opens join another's group.
+# How many of the counters that stat opens for its child join another's group.
 members() {
 	ASAN_OPTIONS=detect_leaks=0 strace -o calls -e trace=perf_event_open \
 		"$PMUTAB" --image "$IMAGE" --sysfs sys --table x86/plain \
 		stat -o counts "$@" -- true 2>/dev/null || :
-	grep -v EACCES calls | grep -c ', -1, [0-9]*, PERF_FLAG_FD_CLOEXEC)' || :
+	grep -v EACCES calls | grep -c '}, [1-9][0-9]*, -1, [0-9]*, PERF_FLAG_FD_CLOEXEC)' || :
 }
 
 need_strace() {
@@ -179,6 +181,7 @@ events_are_grouped_as_the_constraint_allows() {
 	expect_eq 1 "$(members -M together)"
 	expect_eq 0 "$(members -M apart)"
 	expect_eq 1 "$(members -M minor_share,twice)"
+	expect_eq 0 "$(members -M Loosely)"
 }
 
 a_topdown_event_is_led_by_slots() {
@@ -189,26 +192,75 @@ a_topdown_event_is_led_by_slots() {
 	expect_eq 1 "$(members -e topdown-retiring)"
 }
 
-cores_with_another_table_are_warned_of() {
+# Two clusters of two CPUs, whose tables give "own" and "wide" different values.
+big_and_little() {
 	put tree/arm64/mapfile.csv "0x00000000410fd030,v1,little,core
 0x00000000410fd080,v1,big,core"
+	cpus=sys/devices/system/cpu
+	put "$cpus/online" 0-3
+	number=0
 	for kind in little big; do
-		put "tree/arm64/$kind/m.json" '[{"MetricName": "one", "MetricExpr": "1"}]'
+		put "tree/arm64/$kind/m.json" "[
+{\"EventName\": \"WORK\", \"EventCode\": \"2\"},
+{\"MetricName\": \"own\", \"MetricExpr\": \"$number + (WORK > 0)\"},
+{\"MetricName\": \"wide\", \"MetricExpr\": \"#slots\"}]"
+		pmu "armv8_pmuv3_$number"
+		put "$DEVICES/armv8_pmuv3_$number/cpus" $((2 * number))-$((2 * number + 1))
+		put "$DEVICES/armv8_pmuv3_$number/caps/slots" $((3 + 2 * number))
+		for cpu in $((2 * number)) $((2 * number + 1)); do
+			put "$cpus/cpu$cpu/regs/identification/midr_el1" \
+				"0x00000000410fd0$((3 + 5 * number))2"
+		done
+		number=1
 	done
 	"$PMUTAB_GEN" -o two.img tree
-	cpus=sys/devices/system/cpu
-	put "$cpus/online" 0-1
-	put "$cpus/cpu0/regs/identification/midr_el1" 0x00000000410fd034
-	put "$cpus/cpu1/regs/identification/midr_el1" 0x00000000410fd082
-	for cpu in 0 1; do
-		pmu "armv8_pmuv3_$cpu"
-		put "$DEVICES/armv8_pmuv3_$cpu/cpus" "$cpu"
-	done
-	run "$PMUTAB" --image two.img --sysfs sys stat -M one -- true
+}
+
+on_two_kinds() {
+	run "$PMUTAB" --image two.img --sysfs sys stat -x';' "$@" -- true
 	expect_status 0
-	expect_err_has "those of arm64/little, but CPUs 1 are arm64/big"
-	run "$PMUTAB" --image two.img --sysfs sys --table arm64/big stat -M one -- true
-	expect_err ""
+}
+
+each_cluster_gets_the_formulas_of_its_table() {
+	need_counting
+	big_and_little
+	on_two_kinds -M own,wide
+	expect_eq 1 "$(metric_of 'own [armv8_pmuv3_0]')"
+	expect_eq 2 "$(metric_of 'own [armv8_pmuv3_1]')"
+	expect_eq 3 "$(metric_of 'wide [armv8_pmuv3_0]')"
+	expect_eq 5 "$(metric_of 'wide [armv8_pmuv3_1]')"
+	expect_within "$(count_of armv8_pmuv3_1/WORK/)" 1 9999
+	on_two_kinds -M own --table arm64/big
+	expect_eq 2 "$(metric_of own)"
+}
+
+an_offline_cluster_is_left_out() {
+	need_counting
+	big_and_little
+	put "$cpus/online" 3
+	rm -r "$cpus"/cpu[012]
+	on_two_kinds -M own,wide -e work
+	expect_eq 2 "$(metric_of own)"
+	expect_eq 5 "$(metric_of wide)"
+	expect_out_lacks armv8_pmuv3_0
+	on_two_kinds -e work,armv8_pmuv3_0/event=2/
+	expect_err_has "armv8_pmuv3_0 has no CPU that is online"
+}
+
+all_metrics_and_modifiers_can_be_asked_for() {
+	need_counting
+	pmu cpu
+	stand_in stat -x';' -M all -- true
+	expect_status 0
+	expect_within "$(metric_of twice)" 2 99999
+	expect_out_has CPUs_utilized
+	stand_in stat -x';' -M 'twice:u, faults:u' -- true
+	expect_eq 1 "$(grep -c twice "$OUT")"
+	expect_eq "$(metric_of twice:u)" \
+		"$(awk -F';' '$3 == "FAULTS.ALL:u" { print 2 * $1 }' "$OUT")"
+	stand_in stat -M twice:z -- true
+	expect_status 1
+	expect_err_has "'z' are not modifiers"
 }
 
 expect_placed() {
@@ -242,4 +294,6 @@ ktap_main \
 	a_metric_without_its_events_has_no_value \
 	an_unknown_metric_gets_the_nearest \
 	events_are_grouped_as_the_constraint_allows \
-	cores_with_another_table_are_warned_of
+	all_metrics_and_modifiers_can_be_asked_for \
+	each_cluster_gets_the_formulas_of_its_table \
+	an_offline_cluster_is_left_out

@@ -70,11 +70,18 @@ struct report {
 /* report.c. Close a report also when it failed to open. */
 int report_open(struct report *report, const struct report_request *request);
 void report_close(struct report *report);
+/* Put rows in order that were made without report_open(), to print them. */
+int report_sort(struct report *report);
 /* Read every row's result, and tell how many have one. */
 size_t report_compute(struct report *report);
 
 /* report_inputs.c: say which inputs a row lacks, or name its cycle. */
 void report_explain(struct report *report, const struct report_row *row);
+/* The same for one input and no report; with @ask, name its option too. */
+void report_explain_input(const char *title,
+			  const struct pmutab_input_info *input, bool ask);
+/* Without a report's set: warn of a literal that looks like a typing error. */
+void report_check_literal(const char *name);
 /* The cycle that a row runs into, "a -> b -> a" or "", to free(). */
 char *report_cycle(const struct report *report, const struct report_row *row);
 /* Read --literal and --parameter. @request must last until exit. */

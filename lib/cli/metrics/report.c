@@ -117,6 +117,13 @@ static int compare_rows(const void *a, const void *b)
 	return order ? order : x->id - y->id;
 }
 
+int report_sort(struct report *report)
+{
+	qsort(report->rows, report->row_count, sizeof(*report->rows),
+	      compare_rows);
+	return report_arrange(report);
+}
+
 static int make_rows(struct report *report)
 {
 	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_METRICS) {
@@ -131,9 +138,7 @@ static int make_rows(struct report *report)
 	}
 	if (!report->row_count)
 		return cli_error("%s has no metrics", report->table.name);
-	qsort(report->rows, report->row_count, sizeof(*report->rows),
-	      compare_rows);
-	return report_arrange(report);
+	return report_sort(report);
 }
 
 static int add_requested(struct report *report,

@@ -58,6 +58,23 @@ int report_read_options(const struct cli *cli, struct report_request *request)
 	return status ? status : read_parameter(cli, &request->parameter);
 }
 
+static void offer_literals(struct suggest *suggest)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(known_literals); i++)
+		suggest_offer(suggest, known_literals[i].name);
+}
+
+void report_check_literal(const char *name)
+{
+	struct suggest suggest = { .wanted = name + (*name == '#') };
+
+	offer_literals(&suggest);
+	if (literal_meaning(suggest.wanted) || !suggest.count)
+		return;
+	cli_warn("no machine has the literal #%s", suggest.wanted);
+	cli_suggest_print(&suggest);
+}
+
 static void set_literal(struct report *report, const struct assignment *literal)
 {
 	const char *name = literal->name + (*literal->name == '#');
@@ -67,8 +84,7 @@ static void set_literal(struct report *report, const struct assignment *literal)
 	    literal_meaning(name))
 		return;
 	cli_warn("no formula has the literal #%s", name);
-	for (size_t i = 0; i < ARRAY_SIZE(known_literals); i++)
-		suggest_offer(&suggest, known_literals[i].name);
+	offer_literals(&suggest);
 	cli_suggest_print(&suggest);
 }
 
@@ -97,6 +113,19 @@ static bool is_asked(struct report *report, int id)
 	return false;
 }
 
+static void ask_for_literal(const char *name)
+{
+	const char *meaning = literal_meaning(name);
+
+	cli_note("give #%s with --literal %s=VALUE%s%s", name, name,
+		 meaning ? ": " : "", meaning ? meaning : "");
+}
+
+static void ask_for_cpuid(void)
+{
+	cli_note("give the CPU's id with --cpuid");
+}
+
 void report_ask_for_facts(struct report *report, const struct report_row *row)
 {
 	struct pmutab_metric_set *set = &report->set;
@@ -104,14 +133,9 @@ void report_ask_for_facts(struct report *report, const struct report_row *row)
 
 	pmutab_metric_needs(set, row->id, 0);
 	pmutab_metric_for_each(id, set, PMUTAB_WALK_MISSING) {
-		const char *meaning;
-
 		pmutab_input_describe(set, id, &input);
-		meaning = literal_meaning(input.name);
 		if (input.kind == PMUTAB_INPUT_LITERAL && !is_asked(report, id))
-			cli_note("give #%s with --literal %s=VALUE%s%s",
-				 input.name, input.name, meaning ? ": " : "",
-				 meaning ? meaning : "");
+			ask_for_literal(input.name);
 		else if (input.kind == PMUTAB_INPUT_AGGR_NR &&
 			 report->is_from_file && !is_asked(report, id))
 			cli_note(
@@ -119,7 +143,7 @@ void report_ask_for_facts(struct report *report, const struct report_row *row)
 				input.name);
 		else if (input.kind == PMUTAB_INPUT_CPUID &&
 			 !is_asked(report, 0))
-			cli_note("give the CPU's id with --cpuid");
+			ask_for_cpuid();
 	}
 }
 
@@ -133,6 +157,19 @@ static const char *const missing_words[] = {
 	[PMUTAB_INPUT_CPUID] = "a CPU id to compare with",
 	[PMUTAB_INPUT_AGGR_NR] = "the number of counters of",
 };
+
+void report_explain_input(const char *title,
+			  const struct pmutab_input_info *input, bool ask)
+{
+	char *name = input_name(input);
+
+	cli_error("%s needs %s %s", title, missing_words[input->kind], name);
+	if (ask && input->kind == PMUTAB_INPUT_LITERAL)
+		ask_for_literal(input->name);
+	else if (ask && input->kind == PMUTAB_INPUT_CPUID)
+		ask_for_cpuid();
+	free(name);
+}
 
 /* Add the missing inputs of one kind to @list. */
 static void list_missing(struct report *report, uint32_t kind, struct buf *list)

@@ -24,9 +24,9 @@ static int read_number(const struct cli *cli, const char *option,
 	/* cli_number() would take the list 12,0 for one number. */
 	if (strchr(text, ',') || !cli_number(text, &value) || value < 1 ||
 	    value > INT32_MAX || value != (int32_t)value)
-		return cli_usage(cli,
-				 "--%s takes one whole number above 0, not '%s'",
-				 option, text);
+		return cli_usage(
+			cli, "--%s takes one whole number above 0, not '%s'",
+			option, text);
 	*number = (int32_t)value;
 	return CLI_OK;
 }
@@ -219,8 +219,8 @@ static int count(struct stat_run *run)
 		status = print_counts(run);
 		/* A program runs on to its end, whatever becomes of its counts. */
 		if (!status && !fflush(run->out))
-			until = child->elapsed - child->elapsed % run->interval +
-				run->interval;
+			until = child->elapsed -
+				child->elapsed % run->interval + run->interval;
 		else if (child->argv)
 			until = 0;
 		else
@@ -292,7 +292,8 @@ static const struct option_spec stat_options[] = {
 	  "what '?' stands for in formulas, such as the chip; 0 by default" },
 	{ "field-separator", 'x', "SEP",
 	  "print a line of cells for each count, which eval reads" },
-	{ "json", 'j', NULL, "print a JSON object for each, which eval reads too" },
+	{ "json", 'j', NULL,
+	  "print a JSON object for each, which eval reads too" },
 	{ "output", 'o', "FILE", "write the results to FILE" },
 	{ 0 },
 };

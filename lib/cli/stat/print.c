@@ -165,7 +165,8 @@ static void print_table(FILE *out, const struct stat_lines *lines)
 
 	for (size_t i = 0; i < lines->count; i++) {
 		if (cli_text_width(lines->line[i].result->unit) > unit_width)
-			unit_width = cli_text_width(lines->line[i].result->unit);
+			unit_width =
+				cli_text_width(lines->line[i].result->unit);
 		if (cli_text_width(lines->line[i].label) > label_width)
 			label_width = cli_text_width(lines->line[i].label);
 	}
@@ -239,7 +240,8 @@ static int print_smi(const struct stat_run *run)
 		if (events[i]->status)
 			return run->interval
 				       ? CLI_OK
-				       : cli_error("--smi-cost: its events were not all counted");
+				       : cli_error(
+						 "--smi-cost: its events were not all counted");
 	if (smis > 0 && aperf > 0)
 		percent = 100 * (aperf - cycles) / aperf;
 	if (run->separator || run->as_json) {

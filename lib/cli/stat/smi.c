@@ -61,8 +61,8 @@ int stat_prepare_smi(struct stat_run *run, struct buf *events)
 	struct stat_smi *smi = &run->smi;
 	int status = CLI_OK;
 
-	for (unsigned int i = 0; !pmutab_pmu_at(run->request.machine, i, &pmu, NULL);
-	     i++) {
+	for (unsigned int i = 0;
+	     !pmutab_pmu_at(run->request.machine, i, &pmu, NULL); i++) {
 		if (!strcmp(pmu->name, "msr"))
 			msr = pmu;
 		if (!(pmu->flags & PMUTAB_PMU_CORE) || !pmu->path)

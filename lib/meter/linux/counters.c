@@ -204,7 +204,8 @@ static int counters_open_group(struct linux_meter *self,
 		if (!result_is_refused(&member->part))
 			result_fail(&member->part,
 				    (enum pmutab_status)leader->part.status,
-				    leader->part.name ? COUNTERS_NO_LEADER : leader->part.why);
+				    leader->part.name ? COUNTERS_NO_LEADER
+						      : leader->part.why);
 		*link = member->sibling;
 		member->sibling = NULL;
 	}
