@@ -18,6 +18,16 @@ static const struct {
 	  "Without the closing NUL." },
 };
 
+void cfile_write_banner(struct buf *out, const struct model *model)
+{
+	buf_add_text(
+		out,
+		"/*\n * Made by pmutab-gen. Edit its input, not this file. It came from:\n");
+	for (uint32_t id = 0; id < model->origins.count; id++)
+		buf_printf(out, " *   %s\n", atom_text(&model->origins, id));
+	buf_add_text(out, " */\n");
+}
+
 static void cfile_declare(struct buf *out, const char *symbol)
 {
 	buf_printf(out,
@@ -41,7 +51,6 @@ static void cfile_declare(struct buf *out, const char *symbol)
 void cfile_write_array(struct buf *out, const char *symbol,
 		       const struct buf *image)
 {
-	buf_add_text(out, CFILE_BANNER);
 	cfile_declare(out, symbol);
 	buf_printf(out, "\nconst unsigned char %s_image[%zu] = {", symbol,
 		   image->size);
@@ -67,9 +76,8 @@ void cfile_write_header(struct buf *out, const char *symbol,
 
 	for (char *at = prefix; *at; at++)
 		*at = (char)ascii_upper(*at);
-	buf_printf(out,
-		   CFILE_BANNER "#ifndef %s_IMAGE_H\n#define %s_IMAGE_H\n\n",
-		   prefix, prefix);
+	buf_printf(out, "#ifndef %s_IMAGE_H\n#define %s_IMAGE_H\n\n", prefix,
+		   prefix);
 	cfile_declare(out, symbol);
 	buf_add_byte(out, '\n');
 	for (size_t i = 0; i < ARRAY_SIZE(cfile_macros); i++)

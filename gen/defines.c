@@ -293,7 +293,7 @@ void defines_write(struct buf *out, const char *symbol,
 		return;
 	d.table = model_text(model, table->name);
 	defines_add_identifier(&d.prefix, symbol);
-	buf_add_text(out, CFILE_BANNER);
+	cfile_write_banner(out, model);
 	defines_add_comment(out, d.table);
 	buf_printf(out, "#ifndef %s_EVENTS_H\n#define %s_EVENTS_H\n",
 		   buf_text(&d.prefix), buf_text(&d.prefix));

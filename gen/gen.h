@@ -72,9 +72,8 @@ void options_print_help(FILE *stream);
 
 /* ---- cfile.c: an image as C source ---- */
 
-#define CFILE_BANNER \
-	"/* Made by pmutab-gen. Edit its input, not this file. */\n"
-
+/* The opening comment, which names the inputs and so their licences. */
+void cfile_write_banner(struct buf *out, const struct model *model);
 /* Define @symbol_image[] and @symbol_size. */
 void cfile_write_array(struct buf *out, const char *symbol,
 		       const struct buf *image);

@@ -32,7 +32,8 @@ static bool gen_build(const struct model *model,
 	return good && !diag_error_count();
 }
 
-static bool gen_write(const struct gen_options *options,
+static bool gen_write(const struct model *model,
+		      const struct gen_options *options,
 		      const struct buf *image, const struct buf *defines)
 {
 	size_t count = options->output_count;
@@ -44,12 +45,15 @@ static bool gen_write(const struct gen_options *options,
 		const char *dot = strrchr(options->outputs[i], '.');
 		bool is_c = dot && !strcmp(dot, ".c");
 
-		if (is_c && !array.size)
+		if (is_c && !array.size) {
+			cfile_write_banner(&array, model);
 			cfile_write_array(&array, options->symbol, image);
+		}
 		outputs[i].path = options->outputs[i];
 		outputs[i].content = is_c ? &array : image;
 	}
 	if (options->header) {
+		cfile_write_banner(&header, model);
 		cfile_write_header(&header, options->symbol, image);
 		outputs[count].path = options->header;
 		outputs[count++].content = &header;
@@ -83,7 +87,7 @@ static bool gen_run(struct gen_options *options)
 		       readback_check(&model, &image, options->build.no_text);
 	else
 		good = !diag_error_count();
-	good = good && gen_write(options, &image, &defines);
+	good = good && gen_write(&model, options, &image, &defines);
 	diag_finish();
 
 	buf_free(&image);

@@ -15,6 +15,7 @@ void model_free(struct model *model)
 	free(model->tables);
 	free(model->mappings);
 	atoms_free(&model->strings);
+	atoms_free(&model->origins);
 }
 
 const char *name_fault(const char *name)

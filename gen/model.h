@@ -45,6 +45,8 @@ struct model {
 	size_t table_count;
 	struct model_mapping *mappings; /* in the order they are tried */
 	size_t mapping_count;
+	/* What the inputs are: lines without paths, and safe in a comment. */
+	struct atoms origins;
 };
 
 void model_init(struct model *model);

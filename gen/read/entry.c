@@ -112,6 +112,7 @@ bool entry_read(struct entry *entry, struct json *json,
 	entry_keys_start(keys);
 	keys->entry_count++;
 	entry->keys = keys;
+	entry->at = object->at;
 	entry->errors_before = diag_error_count();
 	entry->source = json->source;
 	entry->place = source_place(json->source, object->at);
@@ -135,6 +136,17 @@ bool entry_read(struct entry *entry, struct json *json,
 		json_skip(json, &value);
 	}
 	return !json->stopped;
+}
+
+void entry_put(struct entry *entry, enum entry_key key, const char *text)
+{
+	/* Not JSON_STRING, as json_offset() would look for it in the source. */
+	entry->value[key] = (struct json_value){
+		.type = JSON_NULL,
+		.text = text,
+		.size = text ? strlen(text) : 0,
+		.at = entry->at,
+	};
 }
 
 void entry_keys_report(const struct entry_keys *keys)

@@ -254,16 +254,40 @@ static void formats_apply_all(const struct formats_file *file, const char *path)
 	}
 }
 
-void formats_add_source(struct model *model, struct source *source)
+static struct formats_file formats_read(struct model *model,
+					struct source *source)
 {
 	struct formats_file file = { .model = model, .source = source };
 	struct csv csv = { .source = source };
 
 	while (csv_next(&csv))
 		formats_read_row(&file, &csv);
-	formats_apply_all(&file, source->path);
 	csv_free(&csv);
+	return file;
+}
+
+void formats_add_source(struct model *model, struct source *source)
+{
+	struct formats_file file = formats_read(model, source);
+
+	formats_apply_all(&file, source->path);
 	free(file.rows);
+}
+
+void formats_add_default(struct model *model, struct model_table *table,
+			 const char *rows)
+{
+	struct formats_file file;
+	struct source source;
+
+	for (size_t i = table->record_count; i--;)
+		if (table->records[i].kind == PMUTAB_FORMAT)
+			return;
+	source_from_bytes(&source, "formats.csv", rows, strlen(rows));
+	file = formats_read(model, &source);
+	formats_apply(&file, table, "");
+	free(file.rows);
+	source_free(&source);
 }
 
 void formats_add(struct model *model, const char *path)

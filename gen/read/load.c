@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * From trees and images to one model. Each pass goes over all inputs:
+ * From trees, checkouts and images to one model. Each pass goes over all inputs:
  *
  *   1. list their folders or tables, which any mapfile may name;
  *   2. read the standard entries, which tables inherit from;
@@ -8,19 +8,21 @@
  *   4. read the mapfiles, the strongest first, as rows are tried in order;
  *   5. read the formats, the strongest first, as the first for a term stays.
  *
+ * The base goes through 3 and 4 alone, before the others, and rejoins after.
  * Faults are reported and reading goes on, so that one run shows them all.
  */
 #include "../posix.h"
 
 #include "read.h"
 
-/* A tree (@tree, @standards) or an image (@import). The rest stays zeroed. */
+/* A tree (@tree, @standards), a @checkout or an image. The rest stays zeroed. */
 struct load_input {
 	const char *path;
 	bool is_base;
 	bool is_image;
 	struct tree tree;
 	struct standards standards;
+	struct checkout checkout;
 	struct import import;
 };
 
@@ -102,6 +104,22 @@ static void load_check_level(struct load_input *input)
 	tree_free(&input->tree);
 }
 
+static bool load_open_checkout(struct loader *loader, struct load_input *input)
+{
+	struct checkout *checkout = &input->checkout;
+	size_t errors = diag_error_count();
+
+	checkout->model = loader->model;
+	if (!checkout_open(checkout, input->path))
+		return errors != diag_error_count();
+	if (!checkout->file_count && errors == diag_error_count())
+		diag_error(PLACE_OF(input->path), "no tables in this checkout");
+	for (size_t i = 0; i < checkout->file_count; i++)
+		atom_add_text(&loader->folders, checkout->files[i].table);
+	atom_add_text(&loader->model->origins, checkout->vendor->origin);
+	return true;
+}
+
 /* Learn which tables an input has. */
 static void load_open(struct loader *loader, struct load_input *input)
 {
@@ -114,8 +132,13 @@ static void load_open(struct loader *loader, struct load_input *input)
 		for (unsigned int i = 0;
 		     import_table_at(&input->import, i, &table); i++)
 			atom_add_text(&loader->folders, table.name);
+		atom_add_text(&loader->model->origins,
+			      "an image, under the licences of its own inputs");
 		return;
 	}
+	if (load_open_checkout(loader, input))
+		return;
+	origin_add_tree(loader->model, input->path);
 	tree_scan(&input->tree, input->path, loader->selection);
 	load_check_level(input);
 	for (size_t i = 0; i < input->tree.folder_count; i++)
@@ -154,12 +177,24 @@ static void load_standards(struct loader *loader, struct load_input *input)
 			load_folder(loader, input, &input->tree.folders[i]);
 }
 
+/* A table of the base may fill another, even if it is not selected itself. */
 static bool load_wants(struct loader *loader, const struct load_input *input,
 		       const char *table)
 {
-	return selection_has_table(loader->selection, table) &&
-	       !(input->is_base &&
-		 records_table(&loader->reader.records, table));
+	return selection_has_table(loader->selection, table) ||
+	       (input->is_base && selection_has_arch(loader->selection, table));
+}
+
+static void load_checkout(struct loader *loader, struct load_input *input,
+			  bool late)
+{
+	for (size_t i = 0; i < input->checkout.file_count; i++) {
+		const struct checkout_file *file = &input->checkout.files[i];
+
+		if (file->is_late == late && !loader->reader.records.full &&
+		    load_wants(loader, input, file->table))
+			checkout_read(&input->checkout, &loader->reader, file);
+	}
 }
 
 static void load_tables(struct loader *loader, struct load_input *input)
@@ -167,7 +202,9 @@ static void load_tables(struct loader *loader, struct load_input *input)
 	struct records *records = &loader->reader.records;
 	struct pmutab_table table;
 
-	records_next_input(records);
+	records_next_input(records, input->checkout.vendor);
+	load_checkout(loader, input, false);
+	load_checkout(loader, input, true);
 	for (size_t i = 0; i < input->tree.folder_count; i++) {
 		const struct tree_folder *folder = &input->tree.folders[i];
 
@@ -184,6 +221,10 @@ static void load_mappings(struct loader *loader, struct load_input *input)
 {
 	if (input->is_image)
 		import_mappings(&input->import, loader->model);
+	for (size_t i = 0; i < input->checkout.row_count; i++)
+		if (!mapfile_add(loader->model, &input->checkout.rows[i],
+				 PLACE_OF(input->path)))
+			break;
 	for (size_t i = 0; i < input->tree.folder_count; i++) {
 		const struct tree_folder *folder = &input->tree.folders[i];
 		const char *path = load_arch_file(folder, TREE_MAPFILE);
@@ -210,26 +251,50 @@ static void load_formats(struct loader *loader, struct load_input *input)
 	}
 }
 
+static void load_default_formats(struct loader *loader,
+				 const struct checkout *checkout)
+{
+	for (size_t i = 0; i < checkout->file_count; i++) {
+		const struct checkout_file *file = &checkout->files[i];
+		struct model_table *table =
+			records_table(&loader->reader.records, file->table);
+
+		if (table)
+			formats_add_default(loader->model, table,
+					    file->formats);
+	}
+}
+
 static void load_all(struct loader *loader)
 {
 	struct load_input *inputs = loader->inputs;
-	size_t count = loader->input_count;
+	struct base base = { .place.path = inputs->path,
+			     .standards = &inputs->standards };
+	size_t count = loader->input_count, first = inputs->is_base;
 
 	for (size_t i = 0; i < count; i++)
 		load_open(loader, &inputs[i]);
 	for (size_t i = 0; i < count; i++)
 		load_standards(loader, &inputs[i]);
-	/* The base comes last, when it is known what the others lack. */
-	for (size_t i = 0; i < count; i++)
-		load_tables(loader, &inputs[(i + inputs->is_base) % count]);
+	if (inputs->is_base) {
+		load_tables(loader, inputs);
+		load_mappings(loader, inputs);
+		base_take(&base, &loader->reader.records);
+	}
+	for (size_t i = first; i < count; i++)
+		load_tables(loader, &inputs[i]);
 	if (!loader->reader.records.full)
 		selection_check(loader->selection);
 
-	for (size_t i = count; i--;)
+	for (size_t i = count; i-- > first;)
 		load_mappings(loader, &inputs[i]);
+	if (inputs->is_base)
+		base_apply(&base, &loader->reader, loader->selection);
 	mapfile_finish(&loader->reader.records);
 	for (size_t i = count; i--;)
 		load_formats(loader, &inputs[i]);
+	for (size_t i = count; i--;)
+		load_default_formats(loader, &inputs[i].checkout);
 }
 
 void load_model(struct model *model, struct load_options *options,
@@ -260,6 +325,7 @@ void load_model(struct model *model, struct load_options *options,
 
 		has_text |= !input->is_image || import_has_text(&input->import);
 		import_close(&input->import);
+		checkout_free(&input->checkout);
 		standards_free(&input->standards);
 		tree_free(&input->tree);
 	}

@@ -90,15 +90,16 @@ static bool mapfile_check_pattern(struct csv *csv, enum pmutab_rule rule)
 	return false;
 }
 
-/* The first cell as it is stored. A MIDR is a number, in any case. */
-static uint32_t mapfile_pattern(struct model *model, struct csv *csv,
-				enum pmutab_rule rule)
+uint32_t mapfile_pattern(struct model *model, struct csv *csv,
+			 enum pmutab_rule rule)
 {
 	const struct csv_cell *cell = &csv->cells[MAPFILE_PATTERN];
 	struct buf text = { 0 };
 	size_t ascii = 0;
 	uint32_t id;
 
+	if (!mapfile_check_pattern(csv, rule))
+		return 0;
 	/* Catch a no-break space, or the BOM of a concatenated file. */
 	while (cell->text[ascii] && !(cell->text[ascii] & 0x80))
 		ascii++;
@@ -108,6 +109,7 @@ static uint32_t mapfile_pattern(struct model *model, struct csv *csv,
 			"a character that is not ASCII, and may not show; no CPU id has one");
 
 	rules_add_pattern(&text, cell->text);
+	/* A MIDR is a number, in any case. */
 	for (size_t i = 0; rule == PMUTAB_RULE_MIDR && i < text.size; i++)
 		text.data[i] = (uint8_t)ascii_lower(text.data[i]);
 	id = atom_add(&model->strings, text.data, text.size);
@@ -170,9 +172,9 @@ void mapfile_read(struct model *model, struct source *source, const char *arch,
 		row.fallback = mapfile_is_fallback(&csv);
 		row.rule = row.fallback ? PMUTAB_RULE_PATTERN
 					: mapfile_rule(arch);
-		if (!mapfile_check_pattern(&csv, row.rule))
-			continue;
 		row.pattern = mapfile_pattern(model, &csv, row.rule);
+		if (!row.pattern)
+			continue;
 		row.table = mapfile_table(model, &csv, arch, folders);
 		if (!mapfile_add(model, &row, &place))
 			break;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The front end: from trees of perf's JSON, and from images, to a model.
+ * The front end: from trees of perf's JSON, the vendors' repositories and
+ * images, to a model.
  *
  *   load.c       drives the others, over all inputs
  *   tree.c       lists folders; selection.c says which tables are wanted
@@ -11,6 +12,9 @@
  *   mapfile.c    mapfile.csv
  *   formats.c    formats.csv
  *   import.c     an image, which view.c opens
+ *   checkout.c   a vendor's repository: arm.c; intel.c and intel_event.c
+ *   origin.c     what a tree says of its source and licence
+ *   base.c       fills the others' gaps from --base
  *   records.c    adds each record to the model
  *
  * The entry point is load_model(), at the end of this file.
@@ -273,11 +277,14 @@ enum entry_key {
 	ENTRY_VALUES = ENTRY_KEYS + ENTRY_EXTRA_KEYS_MAX
 };
 
+#define ENTRY_EXTRA_KEY(index) ((enum entry_key)(ENTRY_KEYS + (index)))
+
 /* One JSON object of an event file, as its values by key. */
 struct entry {
 	struct source *source;
 	const struct entry_keys *keys;
-	struct place place; /* of its opening brace */
+	size_t at; /* of its opening brace, as is @place */
+	struct place place;
 	size_t errors_before; /* diag_error_count() there */
 	/* The text is NULL for a key that is absent or null. */
 	struct json_value value[ENTRY_VALUES];
@@ -326,6 +333,9 @@ static inline bool entry_has(const struct entry *entry, enum entry_key key)
 {
 	return entry->value[key].text;
 }
+
+/* Give @key a text that outlives the entry, or NULL to drop the key. */
+void entry_put(struct entry *entry, enum entry_key key, const char *text);
 
 /* Report a fault at the value of @key. The key's name starts the message. */
 void entry_error(const struct entry *entry, enum entry_key key,
@@ -449,10 +459,14 @@ struct records {
 	size_t origin_count;
 	size_t offered; /* records so far, with those that were replaced */
 	uint32_t input;
+	bool may_repeat;
 };
 
-/* Start the next input, whose records replace those of earlier ones. */
-void records_next_input(struct records *records);
+/*
+ * Start the next input, whose records replace those of earlier ones. If its
+ * events @may_repeat, the first stays, with a warning where they differ.
+ */
+void records_next_input(struct records *records, bool may_repeat);
 
 /* Count one record against the limit. Returns false once that is passed. */
 bool records_admit(struct records *records, const struct place *place);
@@ -464,6 +478,10 @@ void records_add(struct records *records, const char *table,
 /* The table of this name, until the next records_add(); or NULL. */
 struct model_table *records_table(const struct records *records,
 				  const char *name);
+/* Likewise one of its events. */
+struct model_record *records_event(const struct records *records,
+				   const char *table, uint32_t pmu,
+				   uint32_t name);
 void records_free(struct records *records);
 
 /* ---- events.c: one JSON file ---- */
@@ -523,6 +541,10 @@ void standards_free(struct standards *standards);
 void mapfile_read(struct model *model, struct source *source, const char *arch,
 		  const struct atoms *folders);
 
+/* The row's first cell as it is stored, or 0 once its fault is reported. */
+uint32_t mapfile_pattern(struct model *model, struct csv *csv,
+			 enum pmutab_rule rule);
+
 /* Append one row. Returns false past the limit, which is then reported. */
 bool mapfile_add(struct model *model, const struct model_mapping *row,
 		 const struct place *place);
@@ -544,6 +566,9 @@ void mapfile_finish(const struct records *records);
 void formats_add(struct model *model, const char *path);
 /* The same for a file that has been read. */
 void formats_add_source(struct model *model, struct source *source);
+/* Apply @rows, the text of such a file, to a @table that has no formats yet. */
+void formats_add_default(struct model *model, struct model_table *table,
+			 const char *rows);
 
 /* ---- view.c: an open image ---- */
 
@@ -593,6 +618,121 @@ void import_mappings(struct import *import, struct model *model);
 /* Give the model's tables those of their formats that they lack so far. */
 void import_formats(struct import *import, struct records *records);
 
+/* ---- checkout.c: a CPU vendor's own repository ---- */
+
+/* A file that adds to a table. Its texts last as long as checkout and model. */
+struct checkout_file {
+	const char *table;
+	const char *path;
+	struct place place; /* where it is named */
+	const char *formats; /* as in formats.csv, for when no input has any */
+	bool is_late; /* it adds to events, so it is read after their files */
+	/* Intel's alone: */
+	unsigned int type;
+	const char *unit; /* of a hybrid core, or "" */
+};
+
+/* Start with only @model set. */
+struct checkout {
+	struct model *model;
+	const struct vendor *vendor;
+	struct checkout_file *files;
+	size_t file_count;
+	struct model_mapping *rows;
+	size_t row_count;
+	/* private: */
+	struct atoms paths;
+	struct atoms pairs; /* of a table and a path */
+	struct atoms missing; /* the paths that were warned of */
+};
+
+struct vendor {
+	const char *origin; /* for model.origins */
+	/* Whether @root has this layout. If so, list its files and rows. */
+	bool (*open)(struct checkout *checkout, const char *root);
+	void (*read)(struct events_reader *reader,
+		     const struct checkout_file *file, struct source *source);
+};
+
+/* Whether @root is a checkout of a known vendor. Free it in either case. */
+bool checkout_open(struct checkout *checkout, const char *root);
+void checkout_read(struct checkout *checkout, struct events_reader *reader,
+		   const struct checkout_file *file);
+void checkout_free(struct checkout *checkout);
+
+/* ROOT/NAME, for free(). */
+char *checkout_path(const char *root, const char *name);
+/* Whether nothing is at @path. Any other fault is for its reader to report. */
+bool checkout_lacks(const char *path);
+/* Returns NULL if the table has the file already, or has a bad name. */
+struct checkout_file *checkout_add_file(struct checkout *checkout,
+					const char *table, const char *path,
+					const struct place *place);
+void checkout_add_row(struct checkout *checkout, const char *table,
+		      uint32_t pattern, enum pmutab_rule rule);
+/* Open the member @name of the outermost @object, or report and stop. */
+void checkout_find(struct json *json, const struct json_value *object,
+		   const char *name, enum json_type type);
+/* Once that is read: pass over the other members, and json_finish(). */
+void checkout_finish(struct json *json, const struct json_value *object,
+		     const char *name);
+
+/* ---- arm.c, intel.c: the vendors ---- */
+
+extern const struct vendor vendor_arm, vendor_intel;
+
+/* The parts of their open() that parse. @source's path ends in ".json". */
+void arm_list_file(struct checkout *checkout, struct source *source);
+void intel_list_files(struct checkout *checkout, const char *root,
+		      struct source *mapfile);
+
+/* ---- intel_event.c: Intel's events as Linux's drivers take them ---- */
+
+/* The extra keys of Intel's entries. intel.c has their names. */
+#define INTEL_COUNTER_TYPE ENTRY_EXTRA_KEY(0)
+#define INTEL_DESCRIPTION ENTRY_EXTRA_KEY(1)
+#define INTEL_EQUAL ENTRY_EXTRA_KEY(2)
+#define INTEL_FILTER_VALUE ENTRY_EXTRA_KEY(3)
+#define INTEL_UMASK_EXT ENTRY_EXTRA_KEY(4)
+#define INTEL_NO_GROUP ENTRY_EXTRA_KEY(5)
+#define INTEL_MEAN ENTRY_EXTRA_KEY(6)
+#define INTEL_MIN ENTRY_EXTRA_KEY(7)
+#define INTEL_MAX ENTRY_EXTRA_KEY(8)
+
+struct intel_event {
+	struct entry entry;
+	const char *model; /* such as "skylakex" */
+	struct atoms texts; /* the values that were written for @entry */
+};
+
+/* Returns false for an event that is left out, with a warning. */
+bool intel_event_adjust(struct intel_event *event);
+
+/* ---- origin.c: where a tree came from ---- */
+
+/* Add the first line of ROOT/ORIGIN, or what is known without, to the model. */
+void origin_add_tree(struct model *model, const char *root);
+
+/* ---- base.c: the weakest input ---- */
+
+/* Start with only @place and @standards set. */
+struct base {
+	struct place place;
+	const struct standards *standards;
+	/* private: */
+	struct atoms names; /* an id indexes @tables */
+	struct model_table *tables;
+	size_t table_count;
+	struct model_mapping *rows;
+	size_t row_count;
+};
+
+/* Move all tables and rows out of the model, which keeps their strings. */
+void base_take(struct base *base, struct records *records);
+/* Add what the model lacks, of the tables that are selected. Frees @base. */
+void base_apply(struct base *base, struct events_reader *reader,
+		struct selection *selection);
+
 /* ---- load.c: all inputs ---- */
 
 /* --term KEY=TERM */
@@ -601,7 +741,7 @@ struct load_term {
 	const char *term;
 };
 
-/* Each path is that of a tree or of an image. */
+/* Each path is that of a tree, a checkout or an image. */
 struct load_options {
 	const char **inputs; /* a later one wins */
 	size_t input_count;

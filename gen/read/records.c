@@ -14,8 +14,9 @@ struct records_origin {
 	struct place place;
 };
 
-void records_next_input(struct records *records)
+void records_next_input(struct records *records, bool may_repeat)
 {
+	records->may_repeat = may_repeat;
 	records->input++;
 }
 
@@ -25,6 +26,19 @@ struct model_table *records_table(const struct records *records,
 	uint32_t id = atom_find(&records->tables, name, strlen(name));
 
 	return id == ATOM_NONE ? NULL : &records->model->tables[id];
+}
+
+struct model_record *records_event(const struct records *records,
+				   const char *table_name, uint32_t pmu,
+				   uint32_t name)
+{
+	struct model_table *table = records_table(records, table_name);
+	uint32_t key[] = { table ? table->name : 0, PMUTAB_EVENT, pmu, name };
+	uint32_t id = atom_find(&records->keys, key, sizeof(key));
+
+	if (!table || id == ATOM_NONE)
+		return NULL;
+	return &table->records[records->origins[id].record];
 }
 
 static struct model_table *records_need_table(struct records *records,
@@ -69,12 +83,20 @@ static bool records_admit_pmu(struct records *records,
 	return false;
 }
 
-static void records_report_duplicate(const struct model *model,
+static void records_report_duplicate(const struct records *records,
+				     const struct model_table *table,
 				     const struct model_record *record,
 				     const struct place *place,
-				     const struct place *first)
+				     const struct records_origin *origin)
 {
-	diag_error(
+	const struct model *model = records->model;
+	const struct place *first = &origin->place;
+
+	if (records->may_repeat &&
+	    record->field[PMUTAB_FIELD_ENCODING] ==
+		    table->records[origin->record].field[PMUTAB_FIELD_ENCODING])
+		return;
+	(records->may_repeat ? diag_warning : diag_error)(
 		place,
 		"duplicate event \"%s\" for PMU %s; the first is at %s:%lu:%lu",
 		model_text(model, record->field[PMUTAB_FIELD_NAME]),
@@ -123,8 +145,8 @@ void records_add(struct records *records, const char *table_name,
 		if (origin->input == records->input &&
 		    record->kind != PMUTAB_GROUP) {
 			if (record->kind == PMUTAB_EVENT)
-				records_report_duplicate(records->model, record,
-							 place, &origin->place);
+				records_report_duplicate(records, table, record,
+							 place, origin);
 			return;
 		}
 	}

@@ -154,8 +154,8 @@ void terms_write(const struct entry *entry, struct buf *out)
 		terms_add_optional(entry, terms_optional[i].key,
 				   terms_optional[i].term, out);
 	for (size_t i = 0; i < entry->keys->extra_count; i++)
-		terms_add_optional(entry, ENTRY_KEYS + i, entry->keys->terms[i],
-				   out);
+		terms_add_optional(entry, ENTRY_EXTRA_KEY(i),
+				   entry->keys->terms[i], out);
 	if (*entry_text(entry, KEY_FILTER)) {
 		buf_add_byte(out, ',');
 		buf_add_text(out, entry_text(entry, KEY_FILTER));
@@ -185,7 +185,7 @@ bool terms_has_qualifier(const struct entry *entry)
 			return true;
 	for (size_t i = 0; i < entry->keys->extra_count; i++)
 		if (entry->keys->terms[i] &&
-		    terms_is_given(entry, ENTRY_KEYS + i))
+		    terms_is_given(entry, ENTRY_EXTRA_KEY(i)))
 			return true;
 	return terms_is_given(entry, KEY_EXT_SEL) ||
 	       terms_is_given(entry, KEY_FILTER) ||

@@ -43,10 +43,12 @@ each_event_gets_its_config_words() {
 		'M_EVENT_LOADS_CONFIG4 0x30' 'M_EVENT_OPS_ANY 0x20000048f' \
 		'M_EVENT_RAW 0xffffffffffffffff'
 	grep -qx '/\* All of them \*/' out.h
-	mv out.h first.h
+	# Without the first comment, which names the input.
+	sed '1,/^ \*\/$/d' out.h >first.h
 	defines -o out.img t
 	defines out.img
-	expect_same first.h out.h
+	sed '1,/^ \*\/$/d' out.h >second.h
+	expect_same first.h second.h
 	defines --no-text t
 	! grep -q 'All of' out.h || fail "there is a description"
 }

@@ -131,7 +131,7 @@ a_later_tree_wins_entry_by_entry() {
 	selects s390 other s390/m
 }
 
-the_base_adds_only_the_tables_that_are_lacking() {
+the_base_adds_its_tables_and_rows_behind_the_others() {
 	table base/s390/both old
 	table base/s390/own
 	table base/s390/any
@@ -141,7 +141,8 @@ the_base_adds_only_the_tables_that_are_lacking() {
 		'.*,1,any,fallback'
 	put t/s390/mapfile.csv 'i.*,1,spare,fallback' 'id1,1,both,core'
 	gen t --base base
-	expect_cells 2,4 's390/any|e' 's390/both|new' 's390/own|e' 's390/spare|e'
+	expect_cells 2,4 's390/any|e' 's390/both|new' 's390/both|old' \
+		's390/own|e' 's390/spare|e'
 	selects s390 id1 s390/both
 	selects s390 id2 s390/own
 	selects s390 more s390/both
@@ -258,7 +259,7 @@ ktap_main \
 	a_fallback_row_is_tried_last \
 	a_row_without_its_folder_is_a_warning \
 	a_later_tree_wins_entry_by_entry \
-	the_base_adds_only_the_tables_that_are_lacking \
+	the_base_adds_its_tables_and_rows_behind_the_others \
 	a_tree_may_use_the_standard_events_of_weaker_ones \
 	arch_and_model_choose_tables \
 	an_image_may_have_no_tables \

@@ -5,47 +5,86 @@
 # shellcheck source=selftests/ktap.sh
 . "$PMUTAB_SRC/selftests/ktap.sh"
 
-# Both tests read one image, which takes seconds to make.
+# The tests read one image, which takes seconds to make.
 image=$PMUTAB_TMP/based.img
+bundled=$PMUTAB_SUITE_BUILD/bundled.img
 
 need_image() {
 	need_data
 	need_build
-	[ -f "$image" ] || "$PMUTAB_GEN" --compress none -o "$image" \
-		--base "$PMUTAB_SRC/arch-json" "$PMUTAB_REF_TABLES"
+	[ -n "${PMUTAB_REF73_TABLES-}" ] || skip "no tables of Linux 7.3"
+	[ ! -f "$image" ] || return 0
+	"$PMUTAB_GEN" --compress none -o "$image" \
+		--base "$PMUTAB_SRC/arch-json" "$PMUTAB_REF73_TABLES" 2>/dev/null
+	"$PMUTAB" --image "$image" dump >"$image.tsv"
 }
 
-# Print the table that the id $2 of the architecture $1 selects, or "-".
+# Print the table of the image $1 for the architecture $2 and the id $3, or "-".
 table_of() {
-	run "$PMUTAB" --image "$image" --arch "$1" --cpuid "$2" tables
-	awk 'NR == 2 { name = $1 } END { print name ? name : "-" }' "$OUT"
+	"$PMUTAB" --image "$1" --arch "$2" --cpuid "$3" tables 2>/dev/null |
+		awk 'NR == 2 { name = $1 } END { print name ? name : "-" }'
 }
 
-only_what_perf_lacks_is_added() {
+# The reference's ids, and each of either tree's mapfile that is a plain MIDR.
+all_ids() {
+	cut -f 1,2 "$PMUTAB_DATA/cpuids.tsv"
+	for tree in "$PMUTAB_SRC/arch-json" "$PMUTAB_REF73_TABLES"; do
+		awk -F , '/^0x[0-9a-f]*,/ { print "arm64\t" $1 }' \
+			"$tree/arm64/mapfile.csv"
+	done
+}
+
+every_record_of_the_vendors_stays_as_it_is() {
 	need_image
-	"$PMUTAB" --image "$PMUTAB_REF_IMAGE" dump >vendors.tsv
-	"$PMUTAB" --image "$image" dump >all.tsv
-	awk -F '\t' '$2 !~ /^arm\/|pmuv3|apple|cortex-(a[57]20|r82)|architectural/' \
-		all.tsv >rest.tsv
-	expect_same vendors.tsv rest.tsv
-	expect_eq "$(table_of arm 0x410fd220)" arm/cortex-m55
-	expect_eq "$(table_of arm 0x413fc090)" arm/cortex-a9
+	need xz
+	xz -dc "$PMUTAB_DATA/linux-7.3.dump.tsv.xz" | comm -23 - "$image.tsv" >lost
+	expect_same /dev/null lost
 }
 
-an_id_selects_the_vendors_table_or_else_a_fallback() {
+# Look each id up once, and make $ids: the id, and its table in the bundled, the
+# vendors' and the joint image.
+need_ids() {
 	need_image
-	count=0
-	while read -r arch id table; do
-		case $table:$arch:$id in
-		-:x86:GenuineIntel*) table=x86/intel-architectural ;;
-		-:arm64:*610f0220) table=arm64/apple/m1-m2 ;;
-		-:arm64:*) table=arm64/pmuv3 ;;
-		esac
-		expect_eq "$id $(table_of "$arch" "$id")" "$id $table"
-		count=$((count + 1))
-	done <"$PMUTAB_DATA/cpuids.tsv"
-	[ "$count" -gt 0 ] || fail "no ids"
+	ids=$PMUTAB_TMP/ids
+	[ ! -f "$ids" ] || return 0
+	all_ids | sort -u | while read -r arch id; do
+		echo "$id" "$(table_of "$bundled" "$arch" "$id")" \
+			"$(table_of "$PMUTAB_REF73_IMAGE" "$arch" "$id")" \
+			"$(table_of "$image" "$arch" "$id")"
+	done >"$ids"
+	[ "$(grep -vc ' -' "$ids")" -gt 50 ] || fail "too few ids"
 }
 
-ktap_main only_what_perf_lacks_is_added \
-	an_id_selects_the_vendors_table_or_else_a_fallback
+an_id_selects_the_vendors_table_or_else_ours() {
+	need_ids
+	expect_eq "" "$(awk '$4 != ($3 == "-" ? $2 : $3)' "$ids")"
+	expect_eq arm/cortex-m55 "$(table_of "$image" arm 0x410fd220)"
+}
+
+no_id_loses_a_name() {
+	need_ids
+	"$PMUTAB" --image "$bundled" dump >bundled.tsv
+	echo "any common/common - common/common" | cat - "$ids" | awk -F '[\t ]' '
+	{ name = $1 == "group" ? $3 : $4 }
+	FILENAME == "bundled.tsv" { ours[$2] = ours[$2] " " $1 ":" tolower(name); next }
+	FILENAME ~ /img.tsv$/ { has[$2, $1 ":" tolower(name)]; next }
+	{
+		for (i = split(ours[$2], names, " "); i; i--)
+			if (!(($4, names[i]) in has))
+				print $1, $2, names[i]
+	}' bundled.tsv "$image.tsv" - >lost
+	expect_same /dev/null lost
+}
+
+a_cortex_a53_keeps_ipc() {
+	need_image
+	printf 'inst_retired 600\ncpu_cycles 800\n' >counts
+	run "$PMUTAB" --image "$image" --cpuid 0x410fd034 eval --counts counts --tsv ipc
+	expect_eq 0.75 "$(cut -f 3 "$OUT")"
+	run "$PMUTAB" --image "$image" --cpuid 0x410fd034 encode --tsv inst_retired
+	expect_eq 0x8 "$(cut -f 4 "$OUT")"
+}
+
+ktap_main every_record_of_the_vendors_stays_as_it_is \
+	an_id_selects_the_vendors_table_or_else_ours no_id_loses_a_name \
+	a_cortex_a53_keeps_ipc
