@@ -117,7 +117,7 @@ bool entry_read(struct entry *entry, struct json *json,
 	entry->source = json->source;
 	entry->place = source_place(json->source, object->at);
 	for (size_t i = 0; i < ENTRY_VALUES; i++)
-		entry->value[i].text = NULL;
+		entry->value[i] = (struct json_value){ .at = object->at };
 
 	while (json_next_member(json, &key, &value)) {
 		uint32_t id = entry_key_id(keys, json->source, &key);

@@ -273,7 +273,7 @@ static bool intel_check_formula(const struct entry *entry, enum entry_key key,
 	const char *text = entry_text(entry, key);
 	struct syntax_fault fault;
 
-	if (!*text || formula_check(text, &fault))
+	if (formula_check(text, &fault))
 		return true;
 	entry_warning(entry, key, "%s; the %s is left out", fault.cause, what);
 	return false;
@@ -284,7 +284,8 @@ static bool intel_adjust_metric(struct entry *entry)
 	if (entry_has(entry, INTEL_NO_GROUP))
 		entry->value[KEY_METRICGROUP_NO_GROUP] =
 			entry->value[INTEL_NO_GROUP];
-	if (!intel_check_formula(entry, KEY_METRIC_THRESHOLD, "threshold"))
+	if (*entry_text(entry, KEY_METRIC_THRESHOLD) &&
+	    !intel_check_formula(entry, KEY_METRIC_THRESHOLD, "threshold"))
 		entry_put(entry, KEY_METRIC_THRESHOLD, NULL);
 	return intel_check_formula(entry, KEY_METRIC_EXPR, "metric");
 }
@@ -345,15 +346,35 @@ static void intel_read_latencies(struct events_reader *reader,
 	}
 }
 
+/* Intel has published metrics with a comma missing. The events still serve. */
+static bool intel_check_syntax(struct source *source)
+{
+	struct json_value top;
+	struct json json;
+
+	source->is_optional = true;
+	if (json_start(&json, source, &top))
+		json_skip(&json, &top);
+	json_finish(&json);
+	source->is_optional = false;
+	if (source->faults)
+		diag_warning(PLACE_OF(source->path),
+			     "not valid JSON, so its metrics are left out");
+	return !source->faults;
+}
+
 static void intel_read(struct events_reader *reader,
 		       const struct checkout_file *file, struct source *source)
 {
-	bool is_latencies = intel_types[file->type].kind == INTEL_LATENCIES;
+	enum intel_kind kind = intel_types[file->type].kind;
+	bool is_latencies = kind == INTEL_LATENCIES;
 	const char *member = is_latencies ? "Data" : "Events";
 	struct entry_keys keys = { 0 };
 	struct json_value top;
 	struct json json;
 
+	if (kind == INTEL_METRICS && !intel_check_syntax(source))
+		return;
 	for (size_t i = 0; i < ARRAY_SIZE(intel_keys); i++)
 		entry_keys_add(&keys, intel_keys[i], NULL);
 	/* Metrics are a bare array, and so were events once. */

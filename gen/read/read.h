@@ -36,6 +36,9 @@ struct source {
 	char *text;
 	size_t size;
 	char newline; /* LF, or CR in a file that has no LF */
+	/* While this is set, source_error() only warns. */
+	bool is_optional;
+	size_t faults; /* calls of source_error() */
 	/* A cache for source_place(): @place is that of offset @cursor. */
 	size_t cursor;
 	struct place place;

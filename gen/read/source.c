@@ -42,7 +42,8 @@ void source_error(struct source *source, size_t at, const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	source_report(source, at, true, format, args);
+	source->faults++;
+	source_report(source, at, !source->is_optional, format, args);
 	va_end(args);
 }
 

@@ -6,6 +6,9 @@ static const char mapfile[] = "I-1,1,/haswellx_uncore.json,uncore\n"
 			      "I-1,1,/haswellx_latency.json,retire latency\n"
 			      "I-2,1,/p_big_core.json,hybridcore,1,1,Core\n";
 
+/* The row "metrics" of intel.c's types. Such a file is listed only if it exists. */
+#define INTEL_TYPE_METRICS 4
+
 /* Read the input in place of each file that @checkout lists. */
 static void read_files(struct reading *reading, struct checkout *checkout,
 		       const struct vendor *vendor, struct source *input)
@@ -13,6 +16,10 @@ static void read_files(struct reading *reading, struct checkout *checkout,
 	records_next_input(&reading->reader.records, true);
 	for (size_t i = 0; i < min_size(checkout->file_count, 4); i++)
 		vendor->read(&reading->reader, &checkout->files[i], input);
+	if (vendor == &vendor_intel && checkout->file_count) {
+		checkout->files->type = INTEL_TYPE_METRICS;
+		vendor->read(&reading->reader, checkout->files, input);
+	}
 	for (size_t i = 0; i < checkout->row_count; i++)
 		mapfile_add(&reading->model, &checkout->rows[i], NULL);
 }

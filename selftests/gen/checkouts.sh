@@ -138,6 +138,12 @@ intels_metrics_and_latencies_are_read() {
 	grep -q '^event|x86/p|default_core|e.x|.*|2.5|1|9$' got
 	grep -q '^metric|x86/p|cpu_core|good|a / b|.*|G|' got
 	expect_eq 2 "$(grep -c . got)"
+	put i/X/metrics/perf/p_metrics_perf.json '[{"MetricName": "m" "MetricExpr": "1"}]'
+	run "$PMUTAB_GEN" -o out.img i
+	expect_status 0
+	expect_err_has 'p_metrics_perf.json:1:21: warning: expected '
+	expect_err_has 'not valid JSON, so its metrics are left out'
+	expect_cells 1,4 'event|e.x'
 }
 
 a_missing_file_is_one_warning() {
