@@ -18,6 +18,11 @@
  * blocks.
  */
 #define KEYS_SPLIT_COST 1000000
+/*
+ * A name is spelled out from those above it, so from format 2 on a block's rows
+ * are bounded. A walk then costs as much for each record at any --block-size.
+ */
+#define KEYS_ROWS_MAX 255
 
 /* Number the distinct sets of tables in a span, the most used first. */
 void keys_number_sets(struct span *span)
@@ -104,13 +109,15 @@ static void keys_plan_columns(const struct layout *layout,
 			      const struct span *span, size_t room,
 			      uint64_t *cost, size_t *start)
 {
+	size_t most_rows = layout->format > 1 ? KEYS_ROWS_MAX : SIZE_MAX;
 	uint64_t *ends = xcalloc(span->row_count + 1, sizeof(*ends));
 
 	keys_measure(layout, span, ends);
 	for (size_t end = 1; end <= span->row_count; end++) {
 		size_t best = end - 1;
 
-		for (size_t at = best; at-- && ends[end] - ends[at] <= room;)
+		for (size_t at = best; at-- && ends[end] - ends[at] <= room &&
+				       end - at <= most_rows;)
 			if (cost[at] <= cost[best])
 				best = at;
 		start[end] = best;

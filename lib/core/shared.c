@@ -59,12 +59,19 @@ static void **shared_level(const struct pmutab *pt, void **link, size_t count)
 static void **shared_slot(struct pmutab *pt, uint32_t block)
 {
 	unsigned int shift = shared_page_shift(pt);
-	size_t page_size = (size_t)1 << shift;
-	void **level = shared_level(pt, &pt->cache, shared_page_count(pt));
+	size_t count = shared_page_count(pt), index = (size_t)(block >> shift);
+	void **link = &pt->cache;
 
-	if (level)
-		level = shared_level(pt, &level[block >> shift], page_size);
-	return level ? &level[block & (page_size - 1)] : NULL;
+	for (unsigned int depth = 0; depth < 2; depth++) {
+		void **level = shared_level(pt, link, count);
+
+		if (!level)
+			return NULL;
+		link = &level[index];
+		count = (size_t)1 << shift;
+		index = (size_t)block & (count - 1);
+	}
+	return link;
 }
 
 /* An uncompressed block points into the image, and is not ours to free. */

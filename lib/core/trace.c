@@ -137,6 +137,17 @@ static bool trace_parse(const char **cells, unsigned int count,
 	       trace_find_word(trace_kinds, FORMAT_KINDS, use->kind, &index);
 }
 
+/* 1, or 0 for no cells. Out of line, to keep them off the stack of a lookup. */
+static port_noinline int trace_read(char *line, struct trace_use *use)
+{
+	const char *cells[TRACE_CELLS_MAX + 1];
+	unsigned int count = trace_split(line, cells);
+
+	if (!count)
+		return 0;
+	return trace_parse(cells, count, use) ? 1 : PMUTAB_ESYNTAX;
+}
+
 static int trace_replay_table(struct pmutab_iter *it,
 			      const struct trace_use *use, int *used)
 {
@@ -162,19 +173,15 @@ static int trace_replay_table(struct pmutab_iter *it,
 
 int pmutab_trace_replay(struct pmutab *pt, char *line)
 {
-	const char *cells[TRACE_CELLS_MAX + 1];
 	struct trace_use use;
 	struct pmutab_iter it;
-	unsigned int count;
 	int err, used = 0;
 
 	if (!pt || !line)
 		return PMUTAB_EINVAL;
-	count = trace_split(line, cells);
-	if (!count)
-		return 0;
-	if (!trace_parse(cells, count, &use))
-		return PMUTAB_ESYNTAX;
+	err = trace_read(line, &use);
+	if (err <= 0)
+		return err;
 
 	for (unsigned int i = 0; !(err = pmutab_table_at(pt, i, &it.table));
 	     i++) {

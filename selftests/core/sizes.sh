@@ -23,9 +23,9 @@ lz4_takes_at_most_735000_bytes() {
 	expect_within "$PMUTAB_REF_IMAGE" 735000
 }
 
-dense_takes_at_most_580000_bytes() {
+dense_takes_at_most_465000_bytes() {
 	generate --compress dense
-	expect_within image 580000
+	expect_within image 465000
 }
 
 no_text_takes_at_most_300000_bytes() {
@@ -33,5 +33,17 @@ no_text_takes_at_most_300000_bytes() {
 	expect_within image 300000
 }
 
-ktap_main lz4_takes_at_most_735000_bytes dense_takes_at_most_580000_bytes \
+no_dense_image_of_one_table_grows_with_format_2() {
+	need_build
+	for model in arm/cortex-m3 arm/cortex-m55 arm64/arm/cortex-a53 x86/amdzen4; do
+		for format in 1 2; do
+			"$PMUTAB_GEN" --compress dense --format $format -o $format.img \
+				--arch "${model%%/*}" --model "$model" "$PMUTAB_SRC/arch-json"
+		done
+		expect_within 2.img "$(wc -c <1.img)"
+	done
+}
+
+ktap_main no_dense_image_of_one_table_grows_with_format_2 \
+	lz4_takes_at_most_735000_bytes dense_takes_at_most_465000_bytes \
 	no_text_takes_at_most_300000_bytes
