@@ -121,6 +121,37 @@ int pmutab__attr_read(const struct pmutab_record *rec, enum pmutab_field field,
 	return 0;
 }
 
+int pmutab__attr_pieces(const struct pmutab_record *rec,
+			struct encoding_piece *out, int room, uint32_t *fields)
+{
+	const struct pmutab *pt = rec->pt;
+	struct cursor pieces;
+	int count = 0;
+
+	*fields = 0;
+	if (!attr_open(pt, rec->attr, &pieces))
+		return PMUTAB_ECORRUPT;
+	while (pieces.at < pieces.end) {
+		uint32_t row = cursor_take(&pieces) * PIECE_CELLS;
+		uint32_t style =
+			core_cell(pt, SECTION_PIECES, row + PIECE_STYLE);
+		uint32_t field = style >> PIECE_FIELD_SHIFT;
+
+		*fields |= field < 32 ? (uint32_t)1 << field : CELL_BAD;
+		if (field != PMUTAB_FIELD_ENCODING)
+			continue;
+		if (count++ == room)
+			return PMUTAB_EBUFFER;
+		out->text = core_string(pt, SECTION_PIECES, row + PIECE_TEXT);
+		out->has_number = style & PIECE_NUMBER_MASK;
+		if (!out->text ||
+		    (out->has_number && attr_number(rec, style, &out->number)))
+			return PMUTAB_ECORRUPT;
+		out++;
+	}
+	return count;
+}
+
 /* The value of the term whose name ends at @at, within @piece. */
 static int attr_term_value(const struct pmutab_record *rec,
 			   const struct attr_piece *piece, const char *at,

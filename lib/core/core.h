@@ -193,6 +193,20 @@ const char *pmutab__attr_text(const struct pmutab *pt, uint32_t attr,
 int pmutab__attr_read(const struct pmutab_record *rec, enum pmutab_field field,
 		      struct sink *sink);
 
+/* A stretch of an encoding, such as ",umask=", and the number that follows. */
+struct encoding_piece {
+	const char *text;
+	bool has_number;
+	uint64_t number;
+};
+
+/*
+ * For the encoder: the encoding in at most @room pieces, and in *@fields a bit for
+ * each field that the attribute has. Returns how many pieces, or an error.
+ */
+int pmutab__attr_pieces(const struct pmutab_record *rec,
+			struct encoding_piece *out, int room, uint32_t *fields);
+
 /* name.c: append the name as it is if @marker is 0, and else what that stands for. */
 int pmutab__name_read(const struct pmutab_record *rec, unsigned int marker,
 		      struct sink *sink);

@@ -85,6 +85,18 @@ static int emit_apply(struct encoder *e, struct terms_state *t,
 	return pmutab__terms_finish(t, !e->event.config);
 }
 
+/* Count @enc, which is in the caller's array if that has room. */
+static int emit_finish(struct encoder *e, struct pmutab_encoding *enc)
+{
+	/* Only an int of 16 bits can be too small for the count. */
+	if (e->count == ~0u >> 1)
+		return pmutab__diag_plain(e->g.diag, PMUTAB_ELIMIT);
+	if (e->count < e->room)
+		emit_place(e, enc);
+	e->count++;
+	return 0;
+}
+
 int pmutab__emit(struct encoder *e, struct pmu_entry *entry,
 		 const struct named_event *named)
 {
@@ -95,9 +107,6 @@ int pmutab__emit(struct encoder *e, struct pmu_entry *entry,
 
 	if (err)
 		return err;
-	/* Only an int of 16 bits can be too small for the count. */
-	if (e->count == ~0u >> 1)
-		return pmutab__diag_plain(e->g.diag, PMUTAB_ELIMIT);
 	t.enc = e->count < e->room ? &e->out[e->count] : &scratch;
 	t.text = e->g.text;
 	t.diag = e->g.diag;
@@ -112,10 +121,22 @@ int pmutab__emit(struct encoder *e, struct pmu_entry *entry,
 		t.enc->type = PMUTAB_TYPE_RAW;
 	}
 	err = emit_apply(e, &t, named);
+	return err ? err : emit_finish(e, t.enc);
+}
+
+int pmutab__emit_plain(struct encoder *e, struct pmu_entry *entry,
+		       const struct plain_event *plain)
+{
+	struct pmutab_encoding scratch;
+	struct pmutab_encoding *enc = e->count < e->room ? &e->out[e->count]
+							 : &scratch;
+	const struct pmutab_pmu *pmu;
+	int err = pmutab__pmu_get(entry, &pmu, e->g.diag);
+
 	if (err)
 		return err;
-	if (t.enc != &scratch)
-		emit_place(e, t.enc);
-	e->count++;
-	return 0;
+	encoding_start(enc, pmu);
+	port_copy(enc->config, plain->config, sizeof(enc->config));
+	enc->period = plain->period;
+	return emit_finish(e, enc);
 }

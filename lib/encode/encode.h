@@ -548,6 +548,17 @@ int pmutab__cpulist_term(struct pmutab_encoding *enc,
 			 const struct grammar_term *term,
 			 struct pmutab_diag *diag);
 
+/* plain.c: what a record gives when the user adds no term, in most cases. */
+
+struct plain_event {
+	uint64_t config[PMUTAB_CONFIG_WORDS];
+	uint64_t period;
+};
+
+/* Returns whether @rec is such a case on the PMU @entry. */
+bool pmutab__plain_pack(const struct pmutab_record *rec,
+			struct pmu_entry *entry, struct plain_event *out);
+
 /* terms.c: packing terms into an encoding. */
 
 /* Room for the terms of a table's event, or for a name. */
@@ -573,6 +584,18 @@ struct named_event {
 	const char *unit;
 	uint32_t flags; /* of enum pmutab_encoding_flag */
 };
+
+/* To copy this is quicker than the string instruction of an inlined memset(). */
+extern const struct pmutab_encoding pmutab__encoding_blank;
+
+static inline void encoding_start(struct pmutab_encoding *enc,
+				  const struct pmutab_pmu *pmu)
+{
+	*enc = pmutab__encoding_blank;
+	enc->pmu = pmu;
+	enc->unit = "";
+	enc->type = pmu->type;
+}
 
 /* These describe an error, and leave its place to the caller. */
 
@@ -650,6 +673,8 @@ struct encoder {
 /* @named is NULL when the event has no name, and then so is @e->name. */
 int pmutab__emit(struct encoder *e, struct pmu_entry *entry,
 		 const struct named_event *named);
+int pmutab__emit_plain(struct encoder *e, struct pmu_entry *entry,
+		       const struct plain_event *plain);
 
 /* resolve.c: what a name stands for on each PMU that has it. */
 

@@ -17,6 +17,7 @@ struct resolve_search {
 	uint32_t end;
 	int count; /* of the bits that are set in @served */
 	struct text_slice name;
+	bool has_dot; /* then it is no generic event, and seldom the kernel's */
 	/* The terms of the event being served; at other times, resolve_name()'s. */
 	char text[TERMS_TEXT_SIZE];
 	uint8_t served[PMUS_MAX / 8];
@@ -37,13 +38,18 @@ static bool resolve_is_served(const struct resolve_search *s, uint32_t index)
 	return s->served[index / 8] >> index % 8 & 1;
 }
 
-static int resolve_serve(struct resolve_search *s, uint32_t index,
-			 struct named_event *event)
+static void resolve_mark(struct resolve_search *s, uint32_t index)
 {
 	uint8_t *served = &s->served[index / 8];
 
 	*served = (uint8_t)(*served | 1 << index % 8);
 	s->count++;
+}
+
+static int resolve_serve(struct resolve_search *s, uint32_t index,
+			 struct named_event *event)
+{
+	resolve_mark(s, index);
 	event->name = s->name.at;
 	return pmutab__emit(s->e, &s->pmus->entries[index], event);
 }
@@ -55,6 +61,7 @@ static int resolve_record(struct resolve_search *s,
 	struct pmutab_pmus *pmus = s->pmus;
 	bool is_for_cores = ascii_equal(rec->pmu, PMU_DEFAULT_CORE);
 	struct named_event event;
+	struct plain_event plain;
 	uint32_t i;
 	int err = 0;
 
@@ -71,6 +78,14 @@ static int resolve_record(struct resolve_search *s,
 						  s->e->g.diag);
 		if (err <= 0)
 			continue;
+		if (!PMUTAB_SMALL && pmus->entries[i].is_core &&
+		    !s->e->event.terms &&
+		    pmutab__plain_pack(rec, &pmus->entries[i], &plain)) {
+			resolve_mark(s, i);
+			err = pmutab__emit_plain(s->e, &pmus->entries[i],
+						 &plain);
+			continue;
+		}
 		if (!event.terms)
 			err = pmutab__named_from_record(rec, s->text, &event,
 							s->e->g.diag);
@@ -160,7 +175,7 @@ static bool resolve_may_be_in_sysfs(const struct resolve_search *s)
 {
 	uintptr_t dots = port_load(&s->pmus->kernel_dots);
 
-	if (s->end - s->first == 1 || !text_has(s->name, '.'))
+	if (s->end - s->first == 1 || !s->has_dot)
 		return true;
 	if (dots == PMU_DOTS_UNKNOWN) {
 		dots = resolve_find_dots(s->pmus);
@@ -272,9 +287,11 @@ int pmutab__resolve(struct encoder *e, struct text_slice name,
 	s.count = 0;
 	memset(s.served, 0, (size_t)(pmus->count + 7) / 8);
 	s.name = name;
+	s.has_dot = text_has(name, '.');
 
 	/* A bare "cycles" means the CPU's, though an interconnect has one too. */
-	is_legacy = pmutab__legacy_find(resolve_name(&s), &legacy);
+	is_legacy = !s.has_dot &&
+		    pmutab__legacy_find(resolve_name(&s), &legacy);
 	end = is_legacy && !only ? pmus->core_count : s.end;
 	for (i = 0; !err && i < pmus->table_count; i++)
 		err = resolve_in_table(&s, &pmus->tables[i], end);

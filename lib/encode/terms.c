@@ -10,16 +10,12 @@
  */
 #include "encode.h"
 
+const struct pmutab_encoding pmutab__encoding_blank = { .cpu_first = -1,
+							.cpu_last = -1 };
+
 void pmutab__terms_start(struct terms_state *t, const struct pmutab_pmu *pmu)
 {
-	struct pmutab_encoding *enc = t->enc;
-
-	memset(enc, 0, sizeof(*enc));
-	enc->pmu = pmu;
-	enc->unit = "";
-	enc->type = pmu->type;
-	enc->cpu_first = -1;
-	enc->cpu_last = -1;
+	encoding_start(t->enc, pmu);
 	memset(t->named_bits, 0, sizeof(t->named_bits));
 	t->in_named_event = false;
 	t->is_generic = false;
@@ -203,37 +199,6 @@ static bool terms_has(const char *terms, struct text_slice name)
 	return false;
 }
 
-/*
- * A fast way for most terms of a named event to which the user added none: step
- * over "NAME=NUMBER," and apply it. Returns false, with nothing done, for any
- * other term and for any fault.
- */
-static bool terms_apply_plain(struct terms_state *t, const char **at)
-{
-	struct text_slice name = text_word(*at);
-	const char *end = name.at + name.length;
-	const struct pmutab_format *format;
-	uint64_t value, word;
-
-	if (*end++ != '=' || pmutab__number_read(&end, false, &value) ||
-	    (*end && (*end++ != ',' || !text_is_word(*end))) ||
-	    pmutab__pmu_format(pmu_entry_of(t->enc->pmu), name, &format, NULL))
-		return false;
-	if (!format && text_is(name, "period")) {
-		t->enc->period = value;
-	} else if (format && format->word < PMUTAB_CONFIG_WORDS &&
-		   pmutab__format_pack(format->bits, value, &word)) {
-		t->enc->config[format->word] |= word;
-		t->named_bits[format->word] |= format->bits;
-		if (!format->word)
-			t->config_term = format->name;
-	} else {
-		return false;
-	}
-	*at = end;
-	return true;
-}
-
 /* A term that the user overrides is skipped, so that it may be a bad one. */
 static int terms_apply_list(struct terms_state *t, const char *terms,
 			    const char *typed, const char *later)
@@ -245,8 +210,6 @@ static int terms_apply_list(struct terms_state *t, const char *terms,
 	while (*g.at) {
 		bool is_parameter;
 
-		if (!PMUTAB_SMALL && !typed && terms_apply_plain(t, &g.at))
-			continue;
 		err = pmutab__grammar_term(&g, &term);
 		if (err)
 			return err;

@@ -15,7 +15,7 @@
 #ifdef HAVE_PFM
 #include <perfmon/pfmlib_perf_event.h>
 
-#define ROUNDS 100
+#define ROUNDS 300
 #define NAMES_MAX 4096
 
 struct race {

@@ -25,6 +25,29 @@ static void expect_name_back(const struct pmutab_machine *machine,
 	FAIL("not among the %d results", count);
 }
 
+/* A name alone takes a faster way through the encoder than PMU/NAME/ does. */
+static void expect_same_alone(const struct pmutab_machine *machine,
+			      const struct pmutab_encoding *enc,
+			      const char *name)
+{
+	struct pmutab_encoding alone[4];
+	int count =
+		pmutab_encode(machine, name, alone, ARRAY_SIZE(alone), NULL);
+
+	for (int i = 0; i < count && i < (int)ARRAY_SIZE(alone); i++) {
+		if (alone[i].pmu != enc->pmu)
+			continue;
+		EXPECT_EQ(0, memcmp(enc->config, alone[i].config,
+				    sizeof(enc->config)));
+		EXPECT_EQ(enc->type, alone[i].type);
+		EXPECT_EQ(enc->period, alone[i].period);
+		EXPECT_EQ(enc->flags, alone[i].flags);
+		EXPECT_STREQ(enc->unit, alone[i].unit);
+		return;
+	}
+	FAIL("not among the %d encodings of the name", count);
+}
+
 /* Returns how many events of the table the PMU has. */
 static int check_core(const struct pmutab_machine *machine,
 		      const struct pmutab_pmu *pmu)
@@ -41,8 +64,11 @@ static int check_core(const struct pmutab_machine *machine,
 		pmutab_field_read(&rec, PMUTAB_FIELD_NAME, name, sizeof(name));
 		snprintf(event, sizeof(event), "%s/%s/", pmu->name, name);
 		test_context("%s", event);
-		if (EXPECT_EQ(1, pmutab_encode(machine, event, &enc, 1, NULL)))
+		if (EXPECT_EQ(1,
+			      pmutab_encode(machine, event, &enc, 1, NULL))) {
 			expect_name_back(machine, &enc, name);
+			expect_same_alone(machine, &enc, name);
+		}
 		count++;
 	}
 	EXPECT_EQ(0, it.error);
