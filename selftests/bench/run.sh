@@ -4,7 +4,7 @@
 set -u
 
 order='cold_vs_series first_vs_plain lz4_vs_liblz4 dense_cold_vs_series
-encode_vs_libpfm4 eval_vs_reparse'
+encode_vs_libpfm4 eval_vs_reparse meter_vs_by_hand'
 status=0
 log=$BENCH_DIR/log
 : >"$log"

@@ -33,6 +33,12 @@ layers_can_be_left_out() {
 	expect_out_has "T pmutab_encode"
 	expect_out_has "T pmutab_metric_read"
 	expect_out_lacks malloc
+	expect_out_has "T pmutab_meter_read"
+
+	cc -std=c11 -c pmutab.c
+	run nm pmutab.o
+	expect_out_has "T pmutab_meter_descriptors"
+	expect_out_lacks "U pmutab_"
 
 	cc -std=c11 -DPMUTAB_WITH_METRIC=0 -c pmutab.c
 	run nm pmutab.o

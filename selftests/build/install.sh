@@ -50,6 +50,27 @@ pkg_config_links_the_shared_library() {
 	expect_lookup
 }
 
+build_meter_example() {
+	# shellcheck disable=SC2046 # lists of flags
+	cc -Wall -Wextra -Werror -o ipc ipc.c $(pkg-config --cflags --libs pmutab)
+	run env LD_LIBRARY_PATH="$usr/lib64" ./ipc
+	expect_status 0
+	grep -Eqx "$1" "$OUT" || fail "$(cat "$OUT")"
+}
+
+# Without a PMU it tells why, so it also runs on a metric of software events.
+the_meters_example_runs() {
+	need pkg-config
+	installed
+	export PKG_CONFIG_LIBDIR="$usr/lib64/pkgconfig" PKG_CONFIG_SYSROOT_DIR="$stage"
+	awk '/^```/ { on = $0 == "```c" && !seen++; next } on' \
+		"$PMUTAB_SRC/docs/stat.md" >example.c
+	cp example.c ipc.c
+	build_meter_example 'insn_per_cycle ([0-9.]+ |nan .+)'
+	sed s/insn_per_cycle/CPUs_utilized/ example.c >ipc.c
+	build_meter_example 'CPUs_utilized ([01]\.[0-9]+ |nan .*perf_event_.*)'
+}
+
 the_static_library_links_alone() {
 	installed
 	cc -I"$usr/include" -o lookup "$PMUTAB_SUITE/lookup.c" \
@@ -108,6 +129,6 @@ ktap_main the_commands_run_and_have_manual_pages \
 	the_manual_pages_format_with_no_warning \
 	pkg_config_links_the_shared_library the_static_library_links_alone \
 	the_shared_library_exports_what_the_headers_declare \
-	the_static_library_defines_no_other_name \
+	the_static_library_defines_no_other_name the_meters_example_runs \
 	each_header_stands_alone_in_c_and_cxx \
 	the_installed_selftests_run_without_the_tree

@@ -112,5 +112,28 @@ TEST(a_software_event_counts)
 	close(fd);
 }
 
-TEST_MAIN(each_member_is_where_the_kernel_has_it,
+TEST(two_calls_lead_from_names_to_attrs)
+{
+	struct linux_attr attrs[6] = { [5] = { .type = 77 } };
+	struct pmutab_machine host;
+	struct pmutab_diag diag;
+
+	ASSERT_EQ(0, pmutab_machine_open_host(&host, &diag));
+	EXPECT_EQ(6,
+		  pmutab_attr_encode(&host, "cs,cs,cs,cs,faults:u,cs",
+				     (void *)attrs, sizeof(*attrs), 5, &diag));
+	EXPECT_EQ(PMUTAB_TYPE_SOFTWARE, attrs[4].type);
+	EXPECT_EQ(2, attrs[4].config);
+	EXPECT_TRUE(attrs[4].exclude_kernel && !attrs[3].exclude_kernel);
+	EXPECT_EQ(77, attrs[5].type);
+	EXPECT_EQ(PMUTAB_ENOTSUP,
+		  pmutab_attr_encode(&host, "cs,duration_time", (void *)attrs,
+				     sizeof(*attrs), 2, &diag));
+	EXPECT_EQ(3, diag.where.at);
+	EXPECT_CONTAINS(diag.message, "tool event");
+	pmutab_machine_close(&host);
+}
+
+TEST_MAIN(two_calls_lead_from_names_to_attrs,
+	  each_member_is_where_the_kernel_has_it,
 	  what_an_attr_cannot_hold_is_refused, a_software_event_counts)

@@ -24,7 +24,7 @@ the_example_counts_an_event() {
 		skip "perf_event_open() is not allowed here"
 	fi
 	expect_status 0
-	grep -Eq '^software: [1-9][0-9]*$' "$OUT" || fail "$(cat "$OUT")"
+	grep -Eq '^type 1: [1-9][0-9]*$' "$OUT" || fail "$(cat "$OUT")"
 }
 
 ktap_main the_example_counts_an_event
