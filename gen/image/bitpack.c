@@ -196,21 +196,24 @@ static void bitpack_put_column(struct bitpack_writer *out, unsigned int index,
 		bitpack_put(out, column->cells[i], width);
 }
 
-/* The end of row @i's name, after what it keeps; or NULL if it is no new name. */
-static const char *bitpack_rest_of(const struct block *block, size_t i)
+static bool bitpack_is_new_name(const struct block *block, size_t i)
 {
-	const char *above = i ? block->rows[i - 1]->name
-			      : buf_text(&block->fence);
-	const char *name = block->rows[i]->name;
+	return !i ||
+	       strcmp(block->rows[i - 1]->name, block->rows[i]->name) != 0;
+}
 
-	return i && !strcmp(above, name) ? NULL : name + keys_kept(above, name);
+/* What row @i keeps of the name above, or of the fence. */
+static unsigned int bitpack_kept(const struct block *block, size_t i)
+{
+	return keys_kept(i ? block->rows[i - 1]->name : buf_text(&block->fence),
+			 block->rows[i]->name);
 }
 
 void bitpack_pool_names(const struct block *block, struct pool *pool)
 {
 	for (size_t i = 0; i < block->row_count; i++)
-		if (bitpack_rest_of(block, i))
-			pool_string(pool, bitpack_rest_of(block, i));
+		pool_string(pool,
+			    block->rows[i]->name + bitpack_kept(block, i));
 }
 
 static void bitpack_add(struct bitpack_column *column, uint64_t value)
@@ -231,15 +234,14 @@ uint32_t bitpack_write(const struct layout *layout, struct block *block,
 
 	buf_add(&block->raw, header, sizeof(header));
 	for (size_t i = 0; i < block->row_count; i++) {
-		const char *rest = bitpack_rest_of(block, i);
+		unsigned int kept = bitpack_kept(block, i);
 		const struct row *row = block->rows[i];
 
-		if (rest) {
-			buf_add_byte(&block->raw,
-				     (unsigned int)(rest - row->name));
+		if (bitpack_is_new_name(block, i)) {
+			buf_add_byte(&block->raw, kept);
 			bitpack_add(&columns[BITPACK_EXTRA], i - *names);
 			bitpack_add(&columns[BITPACK_REST],
-				    pool_string(pool, rest));
+				    pool_string(pool, row->name + kept));
 		}
 		for (unsigned int k = BITPACK_SET; k < BITPACK_COLUMNS; k++)
 			bitpack_add(&columns[k], bitpack_row_value(row, k));
