@@ -41,6 +41,16 @@ stat_counts_a_loop_exactly() {
 	expect_eq 2000005 "$(count_of instructions)"
 }
 
+# The way into the loop and out of it is counted too, and is the same each time.
+the_meter_counts_a_loop_exactly() {
+	become "$1"
+	measure meter -e inst_retired:u 1000000 0
+	short=$(count_of inst_retired)
+	expect_within "$short" 2000000 2001000
+	measure meter -e inst_retired:u 3000000 0
+	expect_eq $((short + 4000000)) "$(count_of inst_retired)"
+}
+
 nobody_falls_back_to_user_space() {
 	become nobody
 	measure "$1" -e inst_retired 1000000 0
@@ -78,11 +88,67 @@ a_metric_may_have_more_events_than_counters() {
 	expect_near "$(metric_of eight)" 8
 }
 
+# With a pinned event, as the NMI watchdog does on other machines.
+hold_a_counter() {
+	"$PMUTAB" stat -a -e inst_retired:D -o /dev/null -- \
+		sh -c 'touch held; until [ -e released ]; do sleep 1; done' &
+	at_end "touch released; wait"
+	await test -e held
+}
+
+a_group_that_never_gets_its_counters_falls_apart() {
+	hold_a_counter
+	pose_as 0 little
+	measure "$1" -M six 50000000 0
+	expect_within "$(multiplexed)" 6 7
+	expect_near "$(metric_of six)" 6
+}
+
+a_group_makes_way_for_a_pinned_event_of_its_meter() {
+	pose_as 0 little
+	run "$PMUTAB" stat -x';' -e instructions:D -M six -- work 50000000 0
+	expect_near "$(count_of instructions:D)" 100000000
+	expect_near "$(metric_of six)" 6
+}
+
+stat_counts_all_cpus() {
+	run "$PMUTAB" stat -x';' -a -e inst_retired:u -- work 10000000 0
+	expect_status 0
+	expect_near "$(count_of inst_retired)" 20000000
+}
+
+stat_counts_a_running_process() {
+	mkfifo go
+	sh -c 'read -r _ <go; exec work 10000000 0' &
+	run "$PMUTAB" stat -x';' -p $! -e inst_retired:u -- sh -c 'echo >go; sleep 1'
+	expect_status 0
+	expect_near "$(count_of inst_retired)" 20000000
+}
+
+the_intervals_of_stat_add_up() {
+	run "$PMUTAB" stat -x';' -I 20 -e inst_retired:u -- work 55000000 0
+	expect_status 0
+	expect_eq 6 "$(grep -c inst_retired "$OUT")"
+	expect_near "$(awk -F';' 'NR == 3 { print $2 }' "$OUT")" 20000000
+	expect_eq "$(awk -F';' '{ sum += $2 } END { print sum }' "$OUT")" \
+		"$("$PMUTAB" stat -x';' -e inst_retired:u -- work 55000000 0 | cut -d';' -f1)"
+}
+
 ktap_main a_module_finds_encodes_and_counts_an_event \
 	a_module_is_told_the_nearest_name \
 	"stat_counts_a_loop_exactly root" "stat_counts_a_loop_exactly nobody" \
-	"nobody_falls_back_to_user_space stat" \
+	"the_meter_counts_a_loop_exactly root" \
+	"the_meter_counts_a_loop_exactly nobody" \
 	nobody_is_told_of_a_paranoid_kernel \
+	"nobody_falls_back_to_user_space meter" \
+	"nobody_falls_back_to_user_space stat" \
+	"eight_events_share_six_counters meter" \
 	"eight_events_share_six_counters stat" \
+	"a_metric_that_fills_the_counters_is_one_group meter" \
 	"a_metric_that_fills_the_counters_is_one_group stat" \
-	"a_metric_may_have_more_events_than_counters stat"
+	"a_metric_may_have_more_events_than_counters meter" \
+	"a_metric_may_have_more_events_than_counters stat" \
+	"a_group_that_never_gets_its_counters_falls_apart meter" \
+	"a_group_that_never_gets_its_counters_falls_apart stat" \
+	a_group_makes_way_for_a_pinned_event_of_its_meter stat_counts_all_cpus \
+	stat_counts_a_running_process the_intervals_of_stat_add_up

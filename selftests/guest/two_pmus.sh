@@ -23,4 +23,75 @@ each_kind_of_core_counts_its_share() {
 	expect_within "$(raw_of "$BIG/inst_retired/")" 60000000 61000000
 }
 
-ktap_main each_kind_of_core_counts_its_share
+# A quarter of the work on the little core, and the rest on the big one.
+measure_moving() {
+	measure "$@" 10000000 0 1 1 1
+}
+
+the_meter_adds_the_kinds_of_core_up() {
+	measure_moving meter -e inst_retired,cycles
+	expect_near "$(count_of inst_retired)" 80000000
+	expect_near "$(count_of cycles)" 80000000
+}
+
+# Scaling each PMU's count to the whole time, and then adding, would give 2 GHz.
+one_table_gives_one_result_for_both_pmus() {
+	pose_as 0 little
+	pose_as 1 little
+	measure_moving "$1" -M ipc,ghz
+	expect_near "$(metric_of ipc)" 1
+	expect_near "$(metric_of ghz)" 1
+}
+
+each_kind_of_core_has_its_own_formulas() {
+	pose_as 0 little
+	pose_as 1 big
+	measure_moving "$1" -M ipc,ghz,kind,insn_per_cycle
+	for pmu in "$LITTLE" "$BIG"; do
+		expect_near "$(metric_of "ipc [$pmu]")" 1
+		expect_near "$(metric_of "ghz [$pmu]")" 1
+	done
+	expect_near "$(metric_of "kind [$LITTLE]")" 53
+	expect_near "$(metric_of "kind [$BIG]")" 72
+	expect_near "$(metric_of insn_per_cycle)" 1
+}
+
+the_bundled_tables_serve_nobody_on_both_kinds() {
+	pose_as 1 cortex-a72
+	become nobody
+	measure_moving "$1" -M ipc
+	expect_near "$(metric_of "ipc [$LITTLE]")" 1
+	expect_near "$(metric_of "ipc [$BIG]")" 1
+}
+
+take_offline() {
+	echo 0 >"$CPUS/cpu$1/online"
+	at_end "echo 1 >$CPUS/cpu$1/online"
+}
+
+# $2 is the CPU that stays, $3 its kind, and $4 what that kind's formula gives.
+an_offline_cluster_is_left_out() {
+	take_offline $((1 - $2))
+	pose_as "$2" "$3"
+	measure "$1" -M kind,ghz 10000000 "$2"
+	expect_err ""
+	expect_out_lacks "<not"
+	expect_near "$(metric_of kind)" "$4"
+	expect_near "$(metric_of ghz)" 1
+	measure "$1" -e cycles 10000000 "$2"
+	expect_err ""
+	expect_eq 1 "$(grep -c . "$OUT")"
+	expect_within "$(cut -d';' -f1 "$OUT")" 20000000 21000000
+}
+
+ktap_main each_kind_of_core_counts_its_share the_meter_adds_the_kinds_of_core_up \
+	"one_table_gives_one_result_for_both_pmus meter" \
+	"one_table_gives_one_result_for_both_pmus stat" \
+	"each_kind_of_core_has_its_own_formulas meter" \
+	"each_kind_of_core_has_its_own_formulas stat" \
+	"the_bundled_tables_serve_nobody_on_both_kinds meter" \
+	"the_bundled_tables_serve_nobody_on_both_kinds stat" \
+	"an_offline_cluster_is_left_out meter 0 little 53" \
+	"an_offline_cluster_is_left_out stat 0 little 53" \
+	"an_offline_cluster_is_left_out meter 1 big 72" \
+	"an_offline_cluster_is_left_out stat 1 big 72"
