@@ -110,14 +110,13 @@ static int counters_move_to(const struct pmutab_pmu *pmu,
 	return syscall(SYS_sched_setaffinity, 0L, sizeof(mask), &mask) ? -1 : 1;
 }
 
-/* Run a pinned copy of the group, in @copies, for a moment of this thread. */
-static int counters_try_copy(const struct linux_meter *self,
-			     const struct meter_counter *leader,
-			     struct pmutab_count *copies, bool *is_starved)
+/* Start a pinned copy of a group on this thread, at @copies[*@count] and on. */
+static int counters_copy(const struct linux_meter *self,
+			 const struct meter_counter *leader,
+			 struct pmutab_count *copies, size_t *count)
 {
 	const struct pmutab_target own = { .sysfs = self->target.sysfs };
-	struct pmutab_reading reading;
-	size_t count = 0;
+	struct pmutab_count *first = &copies[*count];
 	int err = 0;
 
 	for (const struct meter_counter *c = leader; c && !err;
@@ -125,12 +124,42 @@ static int counters_try_copy(const struct linux_meter *self,
 		struct pmutab_encoding enc = c->enc;
 
 		enc.modifiers |= PMUTAB_MOD_PINNED;
-		err = pmutab_count_open(&copies[count], &enc,
-					count ? copies : NULL, &own, NULL);
-		count++;
+		err = pmutab_count_open(&copies[(*count)++], &enc,
+					c == leader ? NULL : first, &own, NULL);
 	}
-	*is_starved = !err && !pmutab_count_start(copies) &&
-		      !pmutab_count_read(copies, &reading) && !reading.running;
+	return err ? err : pmutab_count_start(first);
+}
+
+/* Whether @counter, once started, holds a counter that @leader's group may need. */
+static bool counters_is_rival(const struct meter_counter *counter,
+			      const struct meter_counter *leader)
+{
+	const struct meter_counter *own = counter->leader;
+
+	return own != leader && own->count.files &&
+	       own->enc.pmu == leader->enc.pmu &&
+	       own->enc.modifiers & PMUTAB_MOD_PINNED;
+}
+
+/* Run a copy of the group for a moment, behind copies of its rivals. */
+static int counters_try_copy(const struct linux_meter *self,
+			     const struct meter_counter *leader,
+			     struct pmutab_count *copies, bool *is_starved)
+{
+	struct pmutab_reading reading;
+	struct pmutab_count *copy;
+	size_t count = 0;
+	int err = 0;
+
+	for (const struct meter_counter *c = self->counters; c && !err;
+	     c = c->next)
+		if (c->leader == c && counters_is_rival(c, leader))
+			err = counters_copy(self, c, copies, &count);
+	copy = &copies[count];
+	if (!err)
+		err = counters_copy(self, leader, copies, &count);
+	*is_starved = !err && !pmutab_count_read(copy, &reading) &&
+		      !reading.running;
 	while (count)
 		pmutab_count_close(&copies[--count]);
 	return meter_is_fatal(err) ? err : 0;
@@ -157,6 +186,8 @@ static int counters_is_starved(const struct linux_meter *self,
 			return 0;
 	if (count < 2 || !(pmu->flags & PMUTAB_PMU_CORE) || !leader->is_weak)
 		return 0;
+	for (const struct meter_counter *c = self->counters; c; c = c->next)
+		count += counters_is_rival(c, leader);
 	copies = calloc(count, sizeof(*copies));
 	if (!copies)
 		return PMUTAB_ENOMEM;
