@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The private header of the bare-metal layer. counters.c has the public calls,
+ * and hands each to a driver: arm.c, dwt.c or riscv.c. Arm's three PMUs have
+ * one programmer's model, which arm.c drives through the registers of
+ * aarch64.c, aarch32.c or armv8m.c. A file for another architecture compiles to
+ * nothing.
+ */
+#ifndef PMUTAB_BARE_PRIVATE_H
+#define PMUTAB_BARE_PRIVATE_H
+
+#include "port.h"
+
+#if defined(BARE_AARCH64) || defined(BARE_AARCH32) || defined(BARE_CORTEX_M)
+#define BARE_ARM
+#endif
+
+#define BARE_BIT(n) ((uint32_t)1 << (n))
+#define BARE_ALL_LEVELS \
+	(PMUTAB_BARE_USER | PMUTAB_BARE_KERNEL | PMUTAB_BARE_HYPERVISOR)
+
+struct pmutab_bare_driver {
+	/* Fill in the id, and what the PMU has. */
+	int (*open)(struct pmutab_bare *bare);
+	/* Turn off the counters of @bare->used. */
+	void (*clear)(struct pmutab_bare *bare);
+	/* Program a counter and return its index. @levels is never 0. */
+	int (*add)(struct pmutab_bare *bare, uint64_t config,
+		   unsigned int levels);
+	void (*start)(struct pmutab_bare *bare);
+	/* Set the count and the overflow of every counter. */
+	void (*stop)(struct pmutab_bare *bare);
+};
+
+#define bare_for_each(counter, bare) \
+	for ((counter) = (bare)->first; counter; (counter) = (counter)->next)
+
+/* The lowest of the counters @among that is free, or PMUTAB_ELIMIT. */
+static inline int bare_free_counter(const struct pmutab_bare *bare,
+				    uint32_t among)
+{
+	uint32_t idle = bare->present & ~bare->used & among;
+	int index;
+
+	for (index = 0; idle; index++, idle >>= 1)
+		if (idle & 1)
+			return index;
+	return PMUTAB_ELIMIT;
+}
+
+/* Cortex-M's System Control Space, which its PMU and its DWT both need. */
+#define SCB_CPUID 0xe000ed00u
+#define DCB_DEMCR 0xe000edfcu
+#define DEMCR_TRCENA BARE_BIT(24)
+
+/* Arm's PMUs. */
+
+/* For @version. Each of the A and R profiles has all of the one before. */
+enum arm_version {
+	ARM_PMU_M, /* Armv8.1-M: 16 bits in an event, and in a counter */
+	ARM_PMU_V1, /* 8 bits in an event */
+	ARM_PMU_V2, /* filters */
+	ARM_PMU_V3, /* 10 bits in an event, and PMCEID */
+	ARM_PMU_V3P1, /* 16 bits in an event, and PMCEID for those from 0x4000 */
+	ARM_PMU_V3P5, /* 64 bits in an event counter, from AArch64 */
+};
+
+/* The index of the cycle counter, and its bit in every mask. */
+#define ARM_CYCLE_COUNTER 31
+
+/* The values are the offsets of Armv8.1-M, where all are in memory. */
+enum arm_register {
+	ARM_EVCNTR = 0x000, /* one for each counter, the cycle counter too */
+	ARM_EVTYPER = 0x400, /* likewise */
+	ARM_CNTENSET = 0xc00,
+	ARM_CNTENCLR = 0xc20,
+	ARM_INTENCLR = 0xc60,
+	ARM_OVSCLR = 0xc80,
+	ARM_SWINC = 0xca0,
+	ARM_CTRL = 0xe04, /* PMCR */
+};
+
+/* Set the id and the version. Returns the mask of counters, or 0 for no PMU. */
+uint32_t pmutab__arm_identify(struct pmutab_bare *bare);
+/* @index is 0 but for the first two. Reads are of EVCNTR, OVSCLR and CTRL. */
+uintptr_t pmutab__arm_read(enum arm_register reg, unsigned int index);
+void pmutab__arm_write(enum arm_register reg, unsigned int index,
+		       uint32_t value);
+/*
+ * PMCEID0 to PMCEID3 as AArch32 numbers them: a bit for each event from 0, from
+ * 0x20, from 0x4000 and from 0x4020. Only PMUv3 has them.
+ */
+uint32_t pmutab__arm_common_events(unsigned int word);
+
+/* The counters that PMCR.N tells of, with the cycle counter. */
+static inline uint32_t arm_counters_of(uintptr_t pmcr)
+{
+	return (BARE_BIT(pmcr >> 11 & 31) - 1) | BARE_BIT(ARM_CYCLE_COUNTER);
+}
+
+#endif /* PMUTAB_BARE_PRIVATE_H */
