@@ -1,0 +1,23 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# What the meter prints on a board, and what "pmutab eval" makes of it.
+# shellcheck source=selftests/ktap.sh
+. "$PMUTAB_SRC/selftests/ktap.sh"
+
+console() {
+	# shellcheck disable=SC2086 # a command with its arguments, or nothing
+	$PMUTAB_EMULATOR "$PMUTAB_SUITE_BUILD/console" "$@"
+}
+
+each_event_is_printed_once() {
+	run console instructions:u,r2cc,cpu/event=8/ ipc,branch_mpki
+	expect_status 0
+	expect_out "# instructions:u: its counter cannot tell privilege levels apart
+r2cc=717000
+# cpu/event=8/: it has terms, and only a name or a raw code can be counted
+inst_retired=9000
+cpu_cycles=18000
+br_mis_pred_retired=35000"
+}
+
+ktap_main each_event_is_printed_once

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: MIT
+/* The drivers of Armv8.1-M's PMU and of the DWT. */
+#include "../harness.h"
+#include "model.h"
+
+#define L1D_CACHE_REFILL 0x03
+#define INST_RETIRED 0x08
+#define CPU_CYCLES 0x11
+#define MVE_STALL 0x2cc
+
+static struct pmutab_bare bare;
+static struct pmutab_bare_counter counter[8];
+
+static int open_on(uint32_t cpuid, const struct pmutab_bare_driver *driver)
+{
+	model_reset(cpuid);
+	return pmutab_bare_open(&bare, driver);
+}
+
+static int add(int i, uint64_t config)
+{
+	return pmutab_bare_add(&bare, &counter[i], config, 0);
+}
+
+TEST(the_pmu_tells_its_core_and_its_pairs_of_counters)
+{
+	char cpuid[PMUTAB_CPUID_MAX + 1];
+
+	ASSERT_EQ(0, open_on(CORTEX_M55, &pmutab_bare_pmu));
+	EXPECT_EQ(CORTEX_M55, bare.id[0]);
+	EXPECT_STREQ("0x00000000410fd221", pmutab_bare_cpuid(&bare, cpuid));
+	EXPECT_EQ(4, bare.counters);
+	EXPECT_EQ(0, model.pmu_interrupts);
+	EXPECT_EQ(0, model.pmu_enabled);
+
+	model.pmu_type = 3;
+	ASSERT_EQ(0, pmutab_bare_open(&bare, &pmutab_bare_pmu));
+	EXPECT_EQ(1, bare.counters);
+	/* With no cycle counter, cycles take the only pair. */
+	EXPECT_EQ(0, add(0, PMUTAB_BARE_CYCLES));
+	EXPECT_EQ(PMUTAB_ELIMIT, add(1, INST_RETIRED));
+}
+
+TEST(a_count_passes_16_bits_and_only_between_start_and_stop)
+{
+	ASSERT_EQ(0, open_on(CORTEX_M55, &pmutab_bare_pmu));
+	ASSERT_EQ(0, add(0, PMUTAB_BARE_INSTRUCTIONS));
+	ASSERT_EQ(0, add(1, MVE_STALL));
+	ASSERT_EQ(0, add(2, PMUTAB_BARE_CYCLES));
+	for (int run = 0; run < 2; run++) {
+		model_pmu_event(INST_RETIRED, 77);
+		pmutab_bare_start(&bare);
+		model_pmu_event(INST_RETIRED, 0xffffffff);
+		model_pmu_event(MVE_STALL, 65536);
+		model_pmu_event(CPU_CYCLES, 4000000000);
+		model_pmu_event(L1D_CACHE_REFILL, 5);
+		EXPECT_EQ(0, pmutab_bare_stop(&bare));
+		EXPECT_EQ(0, model.pmu_ctrl);
+		EXPECT_EQ(0xffffffff, counter[0].count);
+		EXPECT_EQ(65536, counter[1].count);
+		EXPECT_EQ(4000000000, counter[2].count);
+	}
+}
+
+TEST(an_overflow_is_told_of_the_counter_that_had_it)
+{
+	static const uint32_t events[] = { INST_RETIRED, MVE_STALL,
+					   CPU_CYCLES };
+
+	ASSERT_EQ(0, open_on(CORTEX_M55, &pmutab_bare_pmu));
+	for (int i = 0; i < 3; i++)
+		ASSERT_EQ(0, add(i, events[i]));
+	for (int i = 0; i < 3; i++) {
+		pmutab_bare_start(&bare);
+		model_pmu_event(events[i], (1ull << 32) + 9);
+		EXPECT_EQ(PMUTAB_ERANGE, pmutab_bare_stop(&bare));
+		EXPECT_EQ(9, counter[i].count);
+		for (int j = 0; j < 3; j++)
+			EXPECT_EQ(i == j, counter[j].overflow);
+	}
+}
+
+TEST(four_events_and_cycles_fit_until_they_are_cleared)
+{
+	ASSERT_EQ(0, open_on(CORTEX_M55, &pmutab_bare_pmu));
+	for (int i = 0; i < 4; i++)
+		EXPECT_EQ(0, add(i, 1 + i));
+	EXPECT_EQ(PMUTAB_ELIMIT, add(4, INST_RETIRED));
+	EXPECT_EQ(0, add(4, CPU_CYCLES));
+	EXPECT_EQ(PMUTAB_ELIMIT, add(5, CPU_CYCLES));
+	EXPECT_EQ(0x800000ff, model.pmu_enabled);
+	pmutab_bare_clear(&bare);
+	EXPECT_EQ(0, model.pmu_enabled);
+	EXPECT_EQ(0, add(0, INST_RETIRED));
+}
+
+TEST(what_the_pmu_cannot_count_is_refused)
+{
+	ASSERT_EQ(0, open_on(CORTEX_M55, &pmutab_bare_pmu));
+	EXPECT_EQ(PMUTAB_ERANGE, add(0, 0x10008));
+	EXPECT_EQ(PMUTAB_ERANGE, add(0, 0x100000008));
+	EXPECT_EQ(PMUTAB_ENOENT, add(0, 0x1e));
+	EXPECT_EQ(PMUTAB_ENOTSUP, pmutab_bare_add(&bare, counter, INST_RETIRED,
+						  PMUTAB_BARE_USER));
+	EXPECT_EQ(PMUTAB_EINVAL,
+		  pmutab_bare_add(&bare, counter, INST_RETIRED, 8));
+	EXPECT_EQ(0, model.pmu_enabled);
+	EXPECT_EQ(0, add(0, INST_RETIRED));
+	EXPECT_EQ(PMUTAB_EINVAL, add(0, MVE_STALL));
+}
+
+TEST(a_unit_that_is_absent_or_may_not_count_does_not_open)
+{
+	EXPECT_EQ(PMUTAB_ENOTSUP, open_on(CORTEX_M4, &pmutab_bare_pmu));
+	EXPECT_EQ(CORTEX_M4, bare.id[0]);
+	EXPECT_EQ(PMUTAB_ENOTSUP, open_on(CORTEX_M0, &pmutab_bare_dwt));
+
+	model_reset(CORTEX_M55);
+	model.is_prohibited = true;
+	EXPECT_EQ(PMUTAB_ENOTSUP, pmutab_bare_open(&bare, &pmutab_bare_pmu));
+	EXPECT_EQ(0, model.pmu_ctrl);
+	EXPECT_EQ(PMUTAB_ENOTSUP, pmutab_bare_open(&bare, &pmutab_bare_dwt));
+
+	model_reset(CORTEX_M55);
+	model.pmu_type = 0;
+	EXPECT_EQ(PMUTAB_ENOTSUP, pmutab_bare_open(&bare, &pmutab_bare_pmu));
+	model.dwt_ctrl = 1u << 25; /* DWT_CTRL_NOCYCCNT_Pos */
+	EXPECT_EQ(PMUTAB_ENOTSUP, pmutab_bare_open(&bare, &pmutab_bare_dwt));
+}
+
+TEST(the_bits_of_a_debugger_and_of_the_secure_state_are_kept)
+{
+	model_reset(CORTEX_M55);
+	model.demcr = 1u << 16; /* DCB_DEMCR_MON_EN_Pos */
+	model.pmu_ctrl = 1u << 5; /* PMU_CTRL_CYCCNT_DISABLE_Pos */
+	model.dwt_ctrl |= 1u << 12; /* DWT_CTRL_PCSAMPLENA_Pos */
+	ASSERT_EQ(0, pmutab_bare_open(&bare, &pmutab_bare_pmu));
+	ASSERT_EQ(0, pmutab_bare_open(&bare, &pmutab_bare_dwt));
+	EXPECT_EQ(0x01010000, model.demcr);
+	EXPECT_EQ(0x20, model.pmu_ctrl);
+	EXPECT_EQ(0x40001001, model.dwt_ctrl);
+}
+
+TEST(each_event_of_the_dwt_has_its_own_counter)
+{
+	for (unsigned int i = 0; i < 6; i++) {
+		test_context("counter %u", i);
+		/* Cortex-M7 must be unlocked first. */
+		ASSERT_EQ(0, open_on(i % 2 ? CORTEX_M7 : CORTEX_M4,
+				     &pmutab_bare_dwt));
+		EXPECT_EQ(5, bare.counters);
+		ASSERT_EQ(0, add(0, i));
+		pmutab_bare_start(&bare);
+		for (unsigned int j = 0; j < 6; j++)
+			model_dwt_event(j, 255 - j);
+		EXPECT_EQ(0, pmutab_bare_stop(&bare));
+		EXPECT_EQ(255 - i, counter[0].count);
+		/* CYCCNT goes on, for those who keep time by it. */
+		pmutab_bare_clear(&bare);
+		EXPECT_EQ(0x40000001, model.dwt_ctrl);
+	}
+}
+
+TEST(the_small_counters_of_the_dwt_hold_for_255_cycles)
+{
+	ASSERT_EQ(0, open_on(CORTEX_M4, &pmutab_bare_dwt));
+	ASSERT_EQ(0, add(0, PMUTAB_BARE_CYCLES));
+	ASSERT_EQ(0, add(1, 4));
+	pmutab_bare_start(&bare);
+	model_dwt_event(0, 256);
+	model_dwt_event(4, 256);
+	EXPECT_EQ(PMUTAB_ERANGE, pmutab_bare_stop(&bare));
+	EXPECT_EQ(256, counter[0].count);
+	EXPECT_FALSE(counter[0].overflow);
+	EXPECT_TRUE(counter[1].overflow);
+}
+
+TEST(what_the_dwt_cannot_count_is_refused)
+{
+	ASSERT_EQ(0, open_on(CORTEX_M4, &pmutab_bare_dwt));
+	EXPECT_EQ(PMUTAB_ENOENT, add(0, 6));
+	EXPECT_EQ(PMUTAB_ENOENT, add(0, PMUTAB_BARE_INSTRUCTIONS));
+	EXPECT_EQ(PMUTAB_ENOTSUP,
+		  pmutab_bare_add(&bare, counter, 0, PMUTAB_BARE_KERNEL));
+	model.dwt_ctrl = 1u << 24; /* DWT_CTRL_NOPRFCNT_Pos */
+	ASSERT_EQ(0, pmutab_bare_open(&bare, &pmutab_bare_dwt));
+	EXPECT_EQ(PMUTAB_ENOENT, add(0, 1));
+	EXPECT_EQ(0, add(0, 0));
+}
+
+TEST_MAIN(the_pmu_tells_its_core_and_its_pairs_of_counters,
+	  a_count_passes_16_bits_and_only_between_start_and_stop,
+	  an_overflow_is_told_of_the_counter_that_had_it,
+	  four_events_and_cycles_fit_until_they_are_cleared,
+	  what_the_pmu_cannot_count_is_refused,
+	  a_unit_that_is_absent_or_may_not_count_does_not_open,
+	  the_bits_of_a_debugger_and_of_the_secure_state_are_kept,
+	  each_event_of_the_dwt_has_its_own_counter,
+	  the_small_counters_of_the_dwt_hold_for_255_cycles,
+	  what_the_dwt_cannot_count_is_refused)
