@@ -15,5 +15,6 @@ kbuild-test:
 	$(Q)$(TEST_ENV) PMUTAB_LINUX=$(call quote,$(abspath $(LINUX))) \
 		sh selftests/run_kselftest.sh cross/kbuild.sh
 
-footprint:
-	$(Q)sh selftests/cross/measure.sh $(TARGETS)
+footprint: $(GEN)
+	$(Q)PMUTAB_GEN=$(call quote,$(abspath $(GEN))) \
+		sh selftests/cross/measure.sh $(TARGETS)

@@ -24,16 +24,21 @@ choose_board() {
 	cortex-m55)
 		machine=mps3-an547 memory="0 512K 0x20000000 64K"
 		;;
-	rv32)
-		prefix=riscv64-unknown-elf- qemu=qemu-system-riscv32
-		cflags="-march=rv32imac -mabi=ilp32 -misa-spec=2.2"
-		machine="virt -bios none" memory="0x80000000 4M 0x80400000 64K"
+	cortex-a15)
+		cflags="-marm -mcpu=cortex-a15 -mno-unaligned-access"
+		machine="virt -icount shift=0" memory="0x40200000 2M 0x40400000 64K"
 		;;
 	cortex-a53)
 		prefix=aarch64-linux-gnu- qemu=qemu-system-aarch64
-		cflags="-mgeneral-regs-only -mstrict-align -fno-pie -no-pie"
-		machine="virt -cpu cortex-a53 -icount shift=0"
-		memory="0x40200000 2M 0x40400000 64K"
+		cflags="-mstrict-align -fno-pie -no-pie"
+		machine="virt -icount shift=0" memory="0x40200000 2M 0x40400000 64K"
+		;;
+	rv32 | rv64)
+		prefix=riscv64-unknown-elf- qemu=qemu-system-riscv${1#rv}
+		cflags="-march=rv32imac -mabi=ilp32 -misa-spec=2.2"
+		[ "$1" = rv32 ] ||
+			cflags="-march=rv64imac -mabi=lp64 -misa-spec=2.2 -mcmodel=medany"
+		machine="virt -bios none" memory="0x80000000 4M 0x80400000 64K"
 		;;
 	esac
 	need "${prefix}gcc" "$qemu"
@@ -49,6 +54,20 @@ choose_board() {
 	qemu="$qemu -nic none -semihosting-config enable=on,target=native -kernel"
 }
 
+# Run $1, which is target_make or target_test, for the chosen board.
+for_board() {
+	"$@" FREESTANDING=1 BOARD=selftests/cross/board.c \
+		CROSS_COMPILE="$prefix" CFLAGS="$cflags" LDFLAGS="$ldflags" \
+		LDLIBS=-lgcc HOSTGEN="$PMUTAB_GEN" EMULATOR="$qemu"
+}
+
+# The command of docs/testing.md, with $1 in place of "make test".
+as_documented() {
+	eval "$(sed -n '/^make test FREESTANDING=1/,/^```/p' \
+		"$PMUTAB_SRC/docs/testing.md" |
+		sed '$d; 1s/^make test/$1 HOSTGEN="$PMUTAB_GEN"/')"
+}
+
 board() {
 	begin_target "$1"
 	choose_board "$1"
@@ -61,10 +80,11 @@ board() {
 	else
 		unset PMUTAB_REF_IMAGE
 	fi
-	target_test FREESTANDING=1 BOARD=selftests/cross/board.c \
-		CROSS_COMPILE="$prefix" CFLAGS="$cflags" CPPFLAGS="$image" \
-		LDFLAGS="$ldflags" LDLIBS=-lgcc HOSTGEN="$PMUTAB_GEN" \
-		EMULATOR="$qemu"
+	if [ "$1" = cortex-m55 ]; then
+		as_documented target_test
+	else
+		for_board target_test CPPFLAGS="$image"
+	fi
 
 	"$PMUTAB_BUILD/selftests/embedded/digest" >host.log
 	grep -o '# digest .*' host.log >host.digests
@@ -72,23 +92,78 @@ board() {
 	expect_same host.digests board.digests
 }
 
-# The example of docs/porting.md, built as that page says.
-firmware_counts_a_loop() {
-	begin_target cortex-a53
-	choose_board cortex-a53
-	sed -n '/^\/\* count\.c/,/^```/p' "$PMUTAB_SRC/docs/porting.md" |
-		sed '$d' >count.c
-	"$PMUTAB_GEN" --arch arm64 --no-text --block-size 512 -o tables.c \
-		--header tables.h "$PMUTAB_SRC/arch-json"
+# Link the examples of docs/porting.md and the files "$@" into ./firmware, with
+# the library that the board's other tests have built.
+link_firmware() {
+	for file; do
+		[ -f "$file" ] ||
+			sed -n "/^\/\* $file:/,/^\`\`\`/p" "$PMUTAB_SRC/docs/porting.md" |
+			sed '$d' >"$file"
+	done
 	# shellcheck disable=SC2086 # lists of words
 	"${prefix}gcc" -std=c11 -Wall -Wextra -Werror -ffreestanding $cflags \
-		$ldflags -I"$PMUTAB_SRC/include" -o firmware count.c tables.c \
-		"$PMUTAB_SRC"/lib/core/*.c "$PMUTAB_SRC"/lib/encode/*.c \
-		"$PMUTAB_SUITE/firmware.c" "$PMUTAB_SUITE/board.c" \
-		"$PMUTAB_SRC/selftests/harness.c" -lgcc
+		$ldflags -I. -I"$PMUTAB_SRC/include" -o firmware "$@" \
+		"$out/obj/selftests/cross/board.o" "$out/obj/selftests/harness.o" \
+		"$out/libpmutab.a" -lgcc
+}
+
+board_objects() {
+	target_make "$out/libpmutab.a" "$out/obj/selftests/cross/board.o" \
+		"$out/obj/selftests/harness.o" "$@"
+}
+
+# Run ./firmware with these options of qemu.
+run_firmware() {
+	echo "$*"
 	# shellcheck disable=SC2086 # a command with its arguments
-	$qemu firmware
+	$qemu firmware "$@" >run.log 2>&1 || { cat run.log; fail "it failed"; }
+	grep -q '^ok ' run.log || fail "it ran no test"
+	grep '^#' run.log || :
+}
+
+# The four examples, from the files that their page's commands write.
+examples() {
+	begin_target cortex-m55
+	choose_board cortex-m55
+	as_documented board_objects
+	ln -s "$PMUTAB_SRC/arch-json" .
+	eval "$(sed -n '/^pmutab-gen .*\\$/N; s/^pmutab-gen /"$PMUTAB_GEN" /p' \
+		"$PMUTAB_SRC/docs/porting.md")"
+	link_firmware "$PMUTAB_SUITE/examples.c" constants.c number.c counters.c \
+		meter.c names.c tables.c
+	run_firmware
+}
+
+# Loops of known length on the counters that qemu models.
+counters() {
+	begin_target "$1"
+	choose_board "$1"
+	for_board board_objects
+	case $1 in
+	rv*) tree=$PMUTAB_SUITE/tree arch=riscv model=qemu ;;
+	*) tree=$PMUTAB_SRC/arch-json arch=arm,arm64 model=arm/cortex-a53 ;;
+	esac
+	"$PMUTAB_GEN" --defines events.h --symbol cpu --model $model "$tree"
+	"$PMUTAB_GEN" --arch $arch --no-text --no-common --block-size 512 \
+		--symbol tables -o tables.c --header tables.h "$tree"
+	link_firmware "$PMUTAB_SUITE/firmware.c" counters.c meter.c tables.c
+	case $1 in
+	cortex-a15)
+		run_firmware -cpu cortex-a15
+		run_firmware -cpu max
+		;;
+	cortex-a53)
+		run_firmware -cpu cortex-a53
+		run_firmware -cpu max -M virtualization=on
+		run_firmware -cpu cortex-a53 -M secure=on
+		;;
+	rv*)
+		run_firmware -icount shift=0 -cpu "$1,pmu-num=4"
+		run_firmware -icount shift=0 -cpu "$1,pmu-num=4,sscofpmf=true"
+		;;
+	esac
 }
 
 ktap_main "board cortex-m0" "board cortex-m0-cas-hook" "board cortex-m3" \
-	"board cortex-m55" "board rv32" firmware_counts_a_loop
+	"board cortex-m55" "board rv32" examples "counters cortex-a53" \
+	"counters cortex-a15" "counters rv32" "counters rv64"

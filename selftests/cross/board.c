@@ -16,7 +16,26 @@ void board_reset(void);
 void board_fault(void);
 void board_semihost(uintptr_t call, const void *argument);
 
-#if defined(__arm__)
+#if defined(__arm__) && __ARM_ARCH_PROFILE != 'M'
+__asm__(".pushsection .board_start, \"ax\"\n"
+	".global board_entry\n"
+	"board_entry:\n"
+	"	b 1f\n"
+	"	.rept 7\n"
+	"	b 2f\n"
+	"	.endr\n"
+	"1:	adr r0, board_entry\n"
+	"	mcr p15, 0, r0, c12, c0, 0\n" /* VBAR */
+	"	ldr sp, =board_stack\n"
+	"	b board_reset\n"
+	"2:	ldr sp, =board_stack\n"
+	"	b board_fault\n"
+	"board_semihost:\n"
+	"	push {lr}\n"
+	"	svc 0x123456\n"
+	"	pop {pc}\n"
+	".popsection");
+#elif defined(__arm__)
 __asm__(".pushsection .board_start, \"ax\"\n"
 	".global board_entry\n"
 	".thumb_set board_entry, board_reset\n"
@@ -30,6 +49,8 @@ __asm__(".pushsection .board_start, \"ax\"\n"
 __asm__(".pushsection .board_start, \"ax\"\n"
 	".global board_entry\n"
 	"board_entry:\n"
+	"	mov x0, 3 << 20\n" /* CPACR_EL1.FPEN, for metrics */
+	"	msr cpacr_el1, x0\n"
 	"	adr x0, 1f\n"
 	"	msr vbar_el1, x0\n"
 	"	ldr x0, =board_stack\n"

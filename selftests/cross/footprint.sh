@@ -40,6 +40,29 @@ the_core_takes_768_bytes_of_stack() {
 	at_most "$(figure core 5)" 768
 }
 
+the_encoder_takes_2_kib_of_stack() {
+	measure
+	at_most "$(figure core+encode 5)" 2048
+}
+
+the_counters_of_one_pmu_take_1_kib_of_code() {
+	measure
+	at_most "$(figure counters 3)" 1024
+	at_most "$(figure counters-dwt 3)" 1024
+}
+
+# That it needs no buffer is shown by its example, which gives it none.
+a_number_from_a_name_takes_4_kib_of_code() {
+	measure
+	at_most "$(figure name-to-number 3)" 4096
+	at_most $(($(figure name-to-number 3) + $(figure name-to-number 7))) 7000
+}
+
+the_meter_takes_40_kb_with_its_image() {
+	measure
+	at_most $(($(figure meter 3) + $(figure meter 7))) 40000
+}
+
 no_layer_has_variables_or_an_unbounded_stack() {
 	measure
 	expect_eq "" "$(awk '$3 ~ /^[0-9]+$/ && ($4 || $5 !~ /^[1-9]/)' "$report")"
@@ -66,6 +89,10 @@ an_image_has_no_relocation_and_takes_no_ram() {
 
 ktap_main a_lookup_with_lz4_takes_7_kib_of_code \
 	the_dense_decoder_takes_3_kib_of_code the_core_takes_768_bytes_of_stack \
+	the_encoder_takes_2_kib_of_stack \
+	the_counters_of_one_pmu_take_1_kib_of_code \
+	a_number_from_a_name_takes_4_kib_of_code \
+	the_meter_takes_40_kb_with_its_image \
 	no_layer_has_variables_or_an_unbounded_stack \
 	only_the_memory_functions_are_needed \
 	an_image_has_no_relocation_and_takes_no_ram

@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: MIT
 # Print the code, stack and RAM that each layer takes on a microcontroller.
 #
-# Usage, from the top of the tree: measure.sh [cortex-m0|cortex-m3|rv32]...
+# Usage, from the top of the tree:
+#	PMUTAB_GEN=FILE measure.sh [cortex-m0|cortex-m3|rv32]...
 
 set -eu
 export LC_ALL=C
@@ -14,6 +15,21 @@ trap 'exit 130' HUP INT TERM
 # Open, choose by CPU id, find, iterate and describe.
 lookup="pmutab_open_fixed pmutab_table_match pmutab_record_find
 	pmutab_iter_start pmutab_iter_next pmutab_field_read pmutab_close"
+# The uses of docs/porting.md.
+number="pmutab_open_fixed pmutab_table_find pmutab_record_find
+	pmutab_record_term"
+counters="pmutab_bare_open pmutab_bare_add pmutab_bare_start pmutab_bare_stop
+	pmutab_bare_clear"
+meter="pmutab_open_fixed pmutab_bare_meter_open pmutab_meter_start
+	pmutab_meter_stop pmutab_meter_read pmutab_meter_close
+	pmutab_bare_meter_print"
+
+# The bytes of Cortex-M55's image with these options.
+image_size() {
+	"$PMUTAB_GEN" --model cortex-m55 --no-text --no-common "$@" \
+		-o "$work/image" arch-json
+	wc -c <"$work/image"
+}
 
 # Compile layers into the folder $1, with the flags $2.
 compile() {
@@ -24,7 +40,7 @@ compile() {
 		for source in "lib/$layer"/*.c; do
 			# shellcheck disable=SC2086 # lists of words
 			$cc $defines -fcallgraph-info=su -c "$source" \
-				-o "$dir/$layer-$(basename "$source" .c).o"
+				-o "$dir/$(echo "$layer" | tr / _)-$(basename "$source" .c).o"
 		done
 	done
 }
@@ -38,7 +54,7 @@ exported() {
 # The bytes of the caller's structs, from their names.
 struct_size() {
 	{
-		printf '#include <pmutab_%s.h>\n' encode metric
+		printf '#include <pmutab_%s.h>\n' bare meter
 		printf 'char all[0'
 		printf ' + sizeof(struct %s)' "$@"
 		echo '];'
@@ -47,11 +63,12 @@ struct_size() {
 }
 
 print_row() {
-	printf '%-10s %-13s %6s %7s %6s %8s\n' "$@"
+	printf '%-10s %-14s %6s %7s %6s %8s %6s\n' "$@"
 }
 
 # Print the row $1: link the functions $3 from the folder $2, and measure what
-# the linker keeps. The rest of the arguments are the caller's structs.
+# the linker keeps. The rest of the arguments are the caller's structs. $image is
+# the size of the row's image, if it has one.
 row() {
 	name=$1 dir=$work/$cpu/$2 roots=$3
 	shift 3
@@ -71,8 +88,10 @@ row() {
 	structs=$(struct_size "$@")
 	code=$("${prefix}size" "$work/linked" | awk 'NR == 2 { print $1 }')
 	static=$("${prefix}size" -t "$dir"/*.o | awk 'END { print $2 + $3 }')
-	print_row "$cpu" "$name" "$code" "$static" "${stack%% *}" "$structs"
-	[ "$name" != core ] || echo "$cpu deepest: ${stack#* }" >>"$work/notes"
+	print_row "$cpu" "$name" "$code" "$static" "${stack%% *}" "$structs" "$image"
+	case $name in
+	core | name-to-number) echo "$cpu $name: ${stack#* }" >>"$work/notes" ;;
+	esac
 }
 
 measure() {
@@ -95,14 +114,30 @@ measure() {
 	first=$!
 	compile lz4 -DPMUTAB_WITH_DENSE=0 core
 	wait $first
-	compile dense -DPMUTAB_WITH_LZ4=0 core &
+	{
+		compile dense -DPMUTAB_WITH_LZ4=0 core
+		compile all "" core meter bare bare/meter
+	} &
 	first=$!
-	compile all "" core encode metric
+	compile all "" encode metric
 	wait $first
+	mkdir "$work/$cpu/meter"
+	cp "$work/$cpu"/all/* "$work/$cpu"/meter
+	cp "$work/$cpu"/lz4/* "$work/$cpu"/meter
 
 	handles="pmutab pmutab_table pmutab_record pmutab_iter"
 	# shellcheck disable=SC2086 # a list of words
 	{
+		image=-
+		row counters all "$counters pmutab_bare_pmu" pmutab_bare \
+			pmutab_bare_counter
+		[ "$cpu" = rv32 ] || row counters-dwt all \
+			"$counters pmutab_bare_dwt" pmutab_bare pmutab_bare_counter
+		image=$number_image
+		row name-to-number none "$number" pmutab pmutab_table pmutab_record
+		image=$meter_image
+		row meter meter "$meter" pmutab pmutab_meter pmutab_request
+		image=-
 		row lookup-none none "$lookup" $handles
 		row lookup-lz4 lz4 "$lookup" $handles
 		row lookup-dense dense "$lookup" $handles
@@ -118,7 +153,9 @@ measure() {
 		awk '{ printf " %s", $2 }')" >>"$work/notes"
 }
 
-print_row cpu part code static stack structs
+number_image=$(image_size --compress none --no-metrics)
+meter_image=$(image_size --block-size 1024)
+print_row cpu part code static stack structs image
 : >"$work/notes"
 [ $# -gt 0 ] || set -- cortex-m0 cortex-m3 rv32
 for cpu; do

@@ -18,6 +18,14 @@ function plain(name) {
 	return name
 }
 
+function may_call(caller, callee) {
+	if (folder[callee] == "lib/bare/meter")
+		return folder[caller] == "lib/meter"
+	if (folder[callee] == "lib/bare")
+		return folder[caller] == "lib/bare"
+	return 1
+}
+
 # @direct lists the callers since the last call through a pointer.
 function deepest(name, direct,    i, callee, bytes, most, below) {
 	if (name in dynamic)
@@ -37,7 +45,8 @@ function deepest(name, direct,    i, callee, bytes, most, below) {
 	}
 	if (name in indirect) {
 		for (callee in frame) {
-			if (!(plain(callee) in pointer && plain(callee) in linked))
+			if (!(plain(callee) in pointer && plain(callee) in linked) ||
+			    !may_call(name, callee))
 				continue
 			if (callee ~ /^lib\/core\// && !(name in in_core))
 				continue
@@ -61,6 +70,8 @@ $1 == "node:" && match($0, /[0-9]+ bytes \(/) {
 	frame[quoted("title")] = substr($0, RSTART, RLENGTH) + 0
 	if (index($0, "\\nlib/core/"))
 		in_core[quoted("title")] = 1
+	match($0, /\\nlib\/[a-z\/]*\//)
+	folder[quoted("title")] = substr($0, RSTART + 2, RLENGTH - 3)
 	if ($0 ~ /bytes \(dynamic\)/)
 		dynamic[quoted("title")] = 1
 }
