@@ -5,7 +5,7 @@ LIB := $(O)/libpmutab.a
 CLI := $(O)/pmutab
 
 HOSTED := $(if $(call on,$(FREESTANDING)),,1)
-LAYERS := core encode metric meter $(if $(HOSTED),linux meter_linux)
+LAYERS := core encode metric meter $(if $(HOSTED),linux meter_linux,bare bare_meter)
 LIB_SRCS := lib/builtin.c $(if $(HOSTED),lib/builtin_linux.c) \
 	$(call sources,$(LAYERS))
 CLI_SRCS := $(call sources,cli)

@@ -12,6 +12,9 @@ pmutab_linux := lib/linux/*.c
 pmutab_meter := lib/meter/*.c
 # Its back end for Linux needs all of the layers above.
 pmutab_meter_linux := lib/meter/linux/*.c
+# Counters without an OS need nothing. The meter on them needs meter and encode.
+pmutab_bare := lib/bare/*.c
+pmutab_bare_meter := lib/bare/meter/*.c
 
 # The pmutab command, which links the library besides.
 pmutab_cli := lib/cli/*.c lib/cli/*/*.c lib/host/*.c

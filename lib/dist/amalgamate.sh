@@ -104,7 +104,8 @@ pmutab.h)
 	;;
 pmutab.c)
 	heading "The pmutab library. Define PMUTAB_WITH_ENCODE, PMUTAB_WITH_METRIC," \
-		"PMUTAB_WITH_METER or PMUTAB_WITH_LINUX as 0 to leave that layer out."
+		"PMUTAB_WITH_METER or PMUTAB_WITH_LINUX as 0 to leave that layer out." \
+		"Define PMUTAB_WITH_BARE as 1 to add the counters of pmutab_bare.h."
 	cat <<-END
 		#ifndef PMUTAB_WITH_ENCODE
 		#define PMUTAB_WITH_ENCODE 1
@@ -114,6 +115,9 @@ pmutab.c)
 		#endif
 		#ifndef PMUTAB_WITH_METER
 		#define PMUTAB_WITH_METER PMUTAB_WITH_METRIC
+		#endif
+		#ifndef PMUTAB_WITH_BARE
+		#define PMUTAB_WITH_BARE 0
 		#endif
 		#ifndef PMUTAB_WITH_LINUX
 		#if defined(__linux__) && __STDC_HOSTED__
@@ -134,6 +138,9 @@ pmutab.c)
 		'#if PMUTAB_WITH_ENCODE' $(sources encode) '#endif' \
 		'#if PMUTAB_WITH_METRIC' $(sources metric) '#endif' \
 		'#if PMUTAB_WITH_METER' $(sources meter) '#endif' \
+		'#if PMUTAB_WITH_BARE' $(sources bare) \
+		'#if PMUTAB_WITH_ENCODE && PMUTAB_WITH_METER' \
+		$(sources bare_meter) '#endif' '#endif' \
 		'#if PMUTAB_WITH_LINUX' $(sources linux) \
 		'#if PMUTAB_WITH_METER' $(sources meter_linux) '#endif' '#endif'
 	;;

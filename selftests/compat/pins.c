@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The values and layouts of pins.h, which compiled programs depend on. */
+#include <pmutab_bare.h>
 #include <pmutab_count.h>
 #include <pmutab_encode.h>
 #include <pmutab_linux.h>
