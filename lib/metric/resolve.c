@@ -95,8 +95,11 @@ static int resolve_is_bound(const struct name_scope *scope, const char *word,
 		return is_own && count > 1;
 
 	err = pmutab_record_find(&scope->table, PMUTAB_EVENT, NULL, word, &rec);
+	/* Of the kernel's own names, TSC is the msr PMU's and the rest a core's. */
+	if (err == PMUTAB_ENOENT)
+		return !name_is_time(word) && ascii_fold_compare(word, "tsc");
 	if (err)
-		return err == PMUTAB_ENOENT ? !name_is_time(word) : err;
+		return err;
 	return ascii_equal(rec.pmu, PMUTAB_PMU_DEFAULT_CORE);
 }
 
