@@ -11,6 +11,9 @@
  * 	eval/		metrics from a file of counts
  * 	stat/		metrics from live counters
  * 	metrics/	what those three share; they do not use each other
+ * 	counts/		the files that eval reads
+ * 	decode/		the names of codes
+ * 	perfdata/	perf's recordings, for those two
  *
  * A function that returns an enum cli_status has already told the user why when
  * that is not CLI_OK, so its caller only passes the status on. What lasts until
@@ -34,7 +37,7 @@ enum cli_status {
 enum cli_operands {
 	CLI_OPERANDS_NONE,
 	CLI_OPERANDS_ONE,
-	CLI_OPERANDS_ONE_OR_TWO,
+	CLI_OPERANDS_UP_TO_TWO,
 	CLI_OPERANDS_SOME, /* one or more */
 	CLI_OPERANDS_ANY,
 	CLI_OPERANDS_PROGRAM, /* any, and the first ends the options */
@@ -137,6 +140,8 @@ int cli_table(struct cli *cli, struct pmutab_table *table);
  * message: software events and the kernel's names need no more.
  */
 int cli_table_or_common(struct cli *cli, struct pmutab_table *table);
+/* Whether --table or --cpuid is given. */
+bool cli_has_chosen(const struct cli *cli);
 /* If the CPU got the common table or a fallback, say so and give the cure. */
 void cli_explain_missing_table(struct cli *cli);
 /* Set *@tables, for free(), to the one chosen, or else to all of --arch. */
@@ -151,6 +156,9 @@ bool cli_uses_sysfs(const struct cli *cli);
 /* encodings.c: set *@out, for free(), to all the encodings of @events; to NULL on failure. */
 int cli_encode(struct cli *cli, const char *events,
 	       struct pmutab_encoding **out, size_t *count);
+
+/* How well a decoding fits its code: "exact", "with terms" and so on. */
+const char *cli_decoding_kind(const struct pmutab_decoding *found);
 
 /* After PMUTAB_EMISSING: say how to get at what only sysfs can tell. */
 void cli_explain_missing_sysfs(void);
@@ -235,16 +243,49 @@ struct cli_trace {
 struct cli_trace cli_trace_pause(struct pmutab *pt);
 void cli_trace_resume(struct cli_trace paused);
 
+/* input.c: a file or a pipe, with a buffer that can be looked into. */
+
+#define CLI_PEEK_MAX 65536 /* bytes */
+
+struct cli_input {
+	const char *path; /* for messages */
+	const uint8_t *next; /* the bytes that are read and not yet taken */
+	size_t available;
+	uint64_t offset; /* of @next */
+	uint64_t size; /* of a regular file */
+	bool is_file;
+	int status; /* CLI_FAILED once reading has been given up */
+	/* private: */
+	int fd;
+	uint64_t start; /* where the file stood when we got it */
+	uint8_t *buffer;
+	bool has_ended;
+};
+
+/* Open a file, or standard input if @path is "-". */
+int cli_input_open(struct cli_input *in, const char *path);
+void cli_input_close(struct cli_input *in);
+/* Wait until @size bytes are available. False at the end, and after a failure. */
+bool cli_input_peek(struct cli_input *in, size_t size);
+/* Step over bytes, available or not. Returns whether there were so many. */
+bool cli_input_skip(struct cli_input *in, uint64_t size);
+/* Go to @offset, which lies within a regular file. */
+void cli_input_seek(struct cli_input *in, uint64_t offset);
+/* Make a regular file of a pipe from which nothing has been taken. */
+int cli_input_spool(struct cli_input *in);
+/* Whether a pipe stays open and empty for so long. */
+bool cli_input_pauses(struct cli_input *in, int milliseconds);
+
 /* lines.c: read a text file line by line, however its editor saved it. */
 
 #define CLI_LINE_MAX 4095 /* bytes */
 
-/* Start with the first two members set, and the others zero. */
 struct cli_lines {
-	FILE *in;
+	struct cli_input input;
 	const char *path; /* for messages */
 	size_t number; /* of the line in @text */
 	int status; /* CLI_FAILED once reading has been given up */
+	bool follows_return; /* so that an LF that comes next ends no line */
 	char text[CLI_LINE_MAX + 1];
 };
 

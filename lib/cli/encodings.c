@@ -39,3 +39,12 @@ int cli_encode(struct cli *cli, const char *events,
 		cli_explain_missing_sysfs();
 	return CLI_FAILED;
 }
+
+const char *cli_decoding_kind(const struct pmutab_decoding *found)
+{
+	if (found->exact)
+		return "exact";
+	if (found->stray[0] || found->stray[1])
+		return "partial";
+	return *found->name ? "with terms" : "terms alone";
+}

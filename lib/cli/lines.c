@@ -4,20 +4,17 @@
 
 int cli_lines_open(struct cli_lines *lines, const char *path)
 {
-	bool is_stdin = !strcmp(path, "-");
+	int status;
 
-	*lines = (struct cli_lines){
-		.path = is_stdin ? "standard input" : path,
-		.in = is_stdin ? stdin : fopen(path, "rb"),
-	};
-	return lines->in ? CLI_OK
-			 : cli_fail(PMUTAB_ESYSTEM, "cannot open %s", path);
+	*lines = (struct cli_lines){ 0 };
+	status = cli_input_open(&lines->input, path);
+	lines->path = lines->input.path;
+	return status;
 }
 
 void cli_lines_close(struct cli_lines *lines)
 {
-	if (lines->in != stdin)
-		fclose(lines->in);
+	cli_input_close(&lines->input);
 }
 
 void cli_lines_fail(struct cli_lines *lines, const char *cause)
@@ -26,38 +23,66 @@ void cli_lines_fail(struct cli_lines *lines, const char *cause)
 		cli_error("%s:%zu: %s", lines->path, lines->number, cause);
 }
 
-bool cli_lines_next(struct cli_lines *lines)
+static void skip_line_feed(struct cli_lines *lines)
 {
-	size_t mark = strlen(UTF8_BOM), length = 0;
-	int c = EOF;
+	if (!lines->follows_return || !lines->input.available)
+		return;
+	lines->follows_return = false;
+	cli_input_skip(&lines->input, *lines->input.next == '\n');
+}
 
-	lines->number++;
-	while (!lines->status && (c = getc(lines->in)) != EOF && c != '\n' &&
-	       c != '\r') {
-		if (length == CLI_LINE_MAX)
+/* Add what is available of the line to @text. Returns whether that ends it. */
+static bool take_bytes(struct cli_lines *lines, size_t *length)
+{
+	struct cli_input *in = &lines->input;
+	size_t count = 0;
+	bool is_ended;
+
+	while (count < in->available && in->next[count] != '\n' &&
+	       in->next[count] != '\r')
+		count++;
+	if (count > CLI_LINE_MAX - *length) {
+		count = CLI_LINE_MAX - *length;
+		if (!memchr(in->next, 0, count))
 			cli_lines_fail(lines,
 				       "the line is longer than 4095 bytes");
-		else if (!c || (c >= 0xfe && !length))
-			cli_lines_fail(
-				lines,
-				"this is UTF-16 or binary data: save the file as UTF-8 text");
-		else
-			lines->text[length++] = (char)c;
-		/* Concatenated files have a BOM on later lines too. */
-		if (length == mark && !memcmp(lines->text, UTF8_BOM, mark))
-			length = 0;
 	}
-	if (lines->status)
-		return false;
-	lines->text[length] = '\0';
-	if (ferror(lines->in)) {
-		lines->status =
-			cli_fail(PMUTAB_ESYSTEM, "cannot read %s", lines->path);
-		return false;
+	memcpy(lines->text + *length, in->next, count);
+	*length += count;
+	is_ended = count < in->available;
+	if (is_ended)
+		lines->follows_return = in->next[count] == '\r';
+	cli_input_skip(in, count + is_ended);
+	return is_ended;
+}
+
+bool cli_lines_next(struct cli_lines *lines)
+{
+	size_t mark = strlen(UTF8_BOM), length = 0, start = 0;
+	char *text = lines->text;
+	bool is_ended = false;
+
+	lines->number++;
+	while (!lines->status && !is_ended &&
+	       cli_input_peek(&lines->input, 1)) {
+		skip_line_feed(lines);
+		is_ended = take_bytes(lines, &length);
 	}
-	if (c == EOF)
-		return length != 0;
-	if (c == '\r' && (c = getc(lines->in)) != '\n' && c != EOF)
-		ungetc(c, lines->in);
-	return true;
+	skip_line_feed(lines);
+	if (lines->input.status)
+		lines->status = CLI_FAILED;
+	text[length] = '\0';
+
+	/* A serial line gives a NUL or two as a board comes out of reset. */
+	while (start < length && start < 16 && !text[start])
+		start++;
+	/* Concatenated files have a BOM on later lines too. */
+	while (!strncmp(text + start, UTF8_BOM, mark))
+		start += mark;
+	memmove(text, text + start, length - start + 1);
+	if (!lines->status && strlen(text) != length - start)
+		cli_lines_fail(
+			lines,
+			"this is UTF-16 or binary data: save the file as UTF-8 text");
+	return !lines->status && (is_ended || length);
 }

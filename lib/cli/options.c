@@ -34,7 +34,7 @@ static const struct {
 } operand_counts[] = {
 	[CLI_OPERANDS_NONE] = { 0, 0 },
 	[CLI_OPERANDS_ONE] = { 1, 1 },
-	[CLI_OPERANDS_ONE_OR_TWO] = { 1, 2 },
+	[CLI_OPERANDS_UP_TO_TWO] = { 0, 2 },
 	[CLI_OPERANDS_SOME] = { 1, -1 },
 	[CLI_OPERANDS_ANY] = { 0, -1 },
 	[CLI_OPERANDS_PROGRAM] = { 0, -1 },

@@ -4,7 +4,8 @@ BARE_PROGS := language
 PROGS := numbers rewrite sets workspace compiles
 SOURCES := fixture.c
 SCRIPTS := eval.sh counts.sh events.sh show.sh limits.sh perf.sh expected.sh \
-	example.sh
+	example.sh hybrid.sh intervals.sh recordings.sh
+TOOLS := record
 USES := gen math
 IMAGES := acme
 acme_FROM := tree

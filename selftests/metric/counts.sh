@@ -65,6 +65,59 @@ form_assigned() {
 		'duration_time =2500000'
 }
 
+form_table() {
+	counts '' " Performance counter stats for 'a, b; c':" '' \
+		'         3,000,000      INST.ANY      #    1.50  insn per cycle' \
+		'                                      #    0.25  stalled cycles per insn  (50.00%)' \
+		'         2,000,000      CLK.THREAD    ( +-  1.02% )  (50.00%)' \
+		'           500,000      cpu/UOPS.ISSUED,cmask=1,umask=3/' \
+		'   <not supported>      STALL.L1' \
+		'          1,250.00 msec task-clock    #    0.500 CPUs utilized' '' \
+		'       2.500000000 seconds time elapsed' '' \
+		'       1.000000000 seconds user'
+}
+
+# form_table_in THOUSANDS POINT
+form_table_in() {
+	form_table
+	sed "s/\([0-9]\)\.\([0-9]\)/\1P\2/g; s/,\([0-9]\)/$1\1/g
+		s/\([0-9]\)P/\1$2/g" c >changed
+	mv changed c
+}
+
+form_table_c() { form_table_in '' .; }
+form_table_german() { form_table_in . ,; }
+form_table_swiss() { form_table_in "$(printf '\342\200\231')" .; }
+form_table_french() { form_table_in "$(printf '\342\200\257')" ,; }
+form_table_latin1() { LC_ALL=C form_table_in "$(printf '\240')" ,; }
+form_table_spaces() { form_table_in ' ' ,; }
+
+form_table_changed() {
+	form_table
+	sed "$1" c >changed
+	mv changed c
+}
+
+form_table_indian() { form_table_changed 's/\([23]\),000,/\10,00,/; s/500,/5,00,/'; }
+form_table_pasted() { form_table_changed '/Performance/d; s/  */ /g; s/^ //'; }
+form_table_repeated() { form_table_changed 's/2.500000000/2.500 +- 0.125/'; }
+form_table_old() { form_table_changed 's/1,250.00 msec task-clock/1250.000000 task-clock (msec)/'; }
+
+form_columns() {
+	counts 'Event;Count' 'INST.ANY;3.000.000;;' ';;;' '"CLK.THREAD";"2000000"' \
+		'cpu/UOPS.ISSUED,cmask=1,umask=3/;5E+05' 'task-clock,1250000' \
+		'duration_time	2500000'
+}
+
+form_log() {
+	counts '*** Booting, please wait: v1.2 ***' 'Warning:' 'clock=100MHz' \
+		"$(printf '\033[0;32mI (312) pmu: INST.ANY=300\033[0m')" \
+		'2026-01-02 10:00:00,123 | core #0 | CLK.THREAD = 200, task-clock=1250000' \
+		'[    1.500000] pmu: cpu/UOPS.ISSUED,cmask=1,umask=3/=50' \
+		'task-clock event is not supported by the kernel.' '12 files copied' \
+		'{"level": "info", "tags": []}' '[    1.600000] duration_time: 2500000' done.
+}
+
 expect_clean_result() {
 	run acme eval --counts "$1" --tsv
 	expect_rows 'default_core CPI 0.666666666667 -' 'default_core IPC 1.5 0' \
@@ -125,9 +178,51 @@ other_places_have_theirs() {
 		'web default_core box_ticks 6 -'
 }
 
+a_thread_may_have_any_name() {
+	for name in '#hot' '# a b' 'a,b;c|d' '7z' 'a=5 b' 'x-1,2' '{"a' 'a"b' CPU1 'a/b/c'; do
+		for line in "$name-12,8,,UNC_CHA_TICKS,9,100.00,," \
+			"$name-12;8;;UNC_CHA_TICKS;9;100,00;;" \
+			"   $name-12      8      UNC_CHA_TICKS" \
+			"{\"thread\" : \"$name-12\", \"counter-value\" : \"8\", \"event\" : \"UNC_CHA_TICKS\"}"; do
+			counts "$line"
+			tsv box_ticks
+			expect_status 0
+			expect_eq "$name-12 8" "$(cut -f1,4 "$OUT" | tr '\t' ' ')"
+		done
+		counts "  1.000000000,$name-12,8,,UNC_CHA_TICKS,9,100.00,,"
+		tsv box_ticks
+		expect_eq "1.000000000 $name-12" "$(cut -f1,2 "$OUT" | tr '\t' ' ')"
+	done
+}
+
+the_table_has_places_and_intervals() {
+	counts '#           time core         cpus        counts unit events' \
+		'     1.000000000 S0-D0-C1        2        500.00 msec task-clock' \
+		'     2.000000000 CPU3                     250.00 msec task-clock   # 0.3 CPUs' \
+		'     3.000000000                          125.00 msec task-clock   web'
+	tsv load
+	expect_status 0
+	expect_eq '1.000000000,S0-D0-C1,0.5 2.000000000,CPU3,0.25 3.000000000,web,0.125' \
+		"$(cut -f1,2,5 "$OUT" | tr '\t' , | paste -s -d ' ' -)"
+	expect_err ""
+}
+
+lines_without_a_count_get_one_notice() {
+	counts 'Warning:' 'INST.ANY 3' ',500,100.00,,,,TopdownL1 (cpu_core)' \
+		'CLK.THREAD 2' '1.000000000,CPU0,,,,,,30.6,%  tma_backend_bound'
+	expect_value IPC 1.5
+	expect_err "pmutab: c:1: 'Warning:' and 2 more lines hold no count, and are passed over"
+}
+
+a_point_that_may_mark_thousands_is_told() {
+	counts 'INST.ANY;1.500' 'CLK.THREAD;1'
+	expect_value IPC 1.5
+	expect_err_has 'c:1: the point of 1.500 is read as a decimal point'
+}
+
 expect_bad_line() {
 	counts 'INST.ANY 3' '' "$1" 'CLK.THREAD 2'
-	tsv IPC
+	tsv
 	expect_refusal "c:3: $2"
 }
 
@@ -139,7 +234,16 @@ a_bad_line_is_an_error_with_its_number() {
 	expect_bad_line 'STALL.L1 nan' "'nan' is not a count"
 	expect_bad_line 'STALL.L1 1e999' "'1e999' is not a count"
 	expect_bad_line 'STALL.L1 1,234' "'1,234' is not a count: leave out"
-	expect_bad_line '1.234.567;;STALL.L1' "'1.234.567' is not a count"
+	expect_bad_line '1.234.56;;STALL.L1' "'1.234.56' is not a count"
+	expect_bad_line 'STALL.L1,1,234' "'STALL.L1' is not a count"
+	expect_bad_line 'STALL.L1;"1,234"' "'1,234' is not a count"
+	expect_bad_line '[0.1] pmu: STALL.L1=12k' "'12k' is not a count"
+	expect_bad_line '[0.1] pmu: STALL.L1=' "'STALL.L1' has no value"
+	expect_bad_line '  1,2,3  STALL.L1  # 1.0 M/sec' "'1,2,3' is not a count"
+	expect_bad_line '  12x  STALL.L1' "'12x' is not a count"
+	expect_bad_line '12::STALL.L1:500:100.00::' "the separator ':' is not"
+	expect_bad_line '12  STALL.L1 500 100.00 0.5 M/sec' "the separator ' ' is not"
+	expect_bad_line '1.0@@12@@@@other@@500@@100.00@@@@' "the separator '@@' is not"
 	expect_bad_line '12x;;STALL.L1;1;100.00' "'12x' is not a count"
 	expect_bad_line 'abc;;STALL.L1;1;100.00' "'abc' is not a count"
 	expect_bad_line '#VALUE!;;STALL.L1' "'#VALUE!' is not a count"
@@ -151,11 +255,10 @@ a_bad_line_is_an_error_with_its_number() {
 	expect_bad_line '{"event" : "a", "counter-value" : "1' 'malformed JSON'
 	expect_bad_line '{"event" : "a"}' 'the object has no "counter-value"'
 	expect_bad_line '{"counter-value" : 1}' 'the object has no "event"'
-	expect_bad_line " Performance counter stats for 'true':" "this is perf's table"
 }
 
 several_faults_are_reported_at_once() {
-	counts one 'INST.ANY 3' three
+	counts STALL.L1 'INST.ANY 3' 'CLK.THREAD x'
 	tsv
 	expect_refusal c:1:
 	expect_err_has c:3:
@@ -176,9 +279,14 @@ what_is_no_counts_file_is_named() {
 
 set --
 for form in semicolon comma bar tab german german_comma repeated spaced quoted \
-	comma_with_text json json_odd typed assigned; do
+	comma_with_text json json_odd typed assigned table table_c table_german \
+	table_swiss table_french table_latin1 table_spaces table_indian \
+	table_pasted table_repeated table_old columns log; do
 	set -- "$@" "gives_the_clean_result $form"
 done
 ktap_main "$@" standard_input_is_read each_interval_and_cpu_has_its_result \
+	a_thread_may_have_any_name the_table_has_places_and_intervals \
+	lines_without_a_count_get_one_notice \
+	a_point_that_may_mark_thousands_is_told \
 	other_places_have_theirs a_bad_line_is_an_error_with_its_number \
 	several_faults_are_reported_at_once what_is_no_counts_file_is_named

@@ -70,6 +70,67 @@ each_kind_of_core_takes_its_own_counts() {
 	expect_refusal 'IPC (cpu_core) needs the count of cpu_core/INST.ANY/, cpu_core/cycles/'
 }
 
+an_event_of_no_core_is_not_looked_for_on_one() {
+	mkdir -p tree/x86/duo
+	cat >tree/x86/duo/all.json <<-EOF
+		[{"MetricName": "ticks", "MetricExpr": "TSC + aperf", "Unit": "cpu_core"},
+		 {"MetricName": "work", "MetricExpr": "topdown\\\\-retiring", "Unit": "cpu_core"}]
+	EOF
+	"$PMUTAB_GEN" -o duo.img tree
+	for names in 'TSC aperf' 'msr/tsc/ msr/aperf/'; do
+		counts "3;;${names% *}" "4;;${names#* }" '9;;topdown-retiring;1;100.00;;'
+		run "$PMUTAB" --image duo.img --table x86/duo eval --counts c --tsv
+		expect_rows 'cpu_core ticks 7 -'
+	done
+}
+
+underscores_may_stand_for_dots() {
+	counts 'INST_ANY 6' 'clk:thread 2'
+	expect_value IPC 3
+	expect_err_has 'INST_ANY stands for INST.ANY'
+}
+
+the_modifiers_that_perf_adds_do_no_harm() {
+	counts 'INST.ANY:uH 6' 'cpu/CLK.THREAD/H 2'
+	expect_value IPC 3
+	expect_err_has 'on the host only'
+	counts 'INST.ANY:ukh 6' 'CLK.THREAD:HG 2'
+	expect_value IPC 3
+	expect_err ""
+	counts 'INST.ANY:G 6' 'CLK.THREAD 2'
+	tsv IPC
+	expect_refusal 'needs the count of INST.ANY'
+}
+
+# ipc_of LINE...: on a table that has its PMU's formats.
+ipc_of() {
+	counts "$@"
+	run "$PMUTAB" --table arm64/arm/cortex-a53 eval --counts c --tsv ipc
+}
+
+a_count_is_matched_by_its_code() {
+	for pair in 'r8 r0011' 'armv8_pmuv3_0/event=0x8/ cpu/config=17/' \
+		'instructions cpu-cycles' 'armv8_cortex_a53/r8/ cycles:u'; do
+		ipc_of "6;;${pair% *}" "2;;${pair#* }"
+		expect_rows 'default_core ipc 3 -'
+		expect_err_has 'by what they encode to'
+	done
+	ipc_of 'r8 1' 'inst_retired 6' 'cpu_cycles 2'
+	expect_rows 'default_core ipc 3 -'
+	expect_err ""
+	for other in r9 arm_dsu_0/event=0x8/ cpu/event=0x8,threshold=2/ r8:k; do
+		ipc_of "6;;$other" '2;;r11'
+		expect_refusal 'ipc needs the count of'
+	done
+}
+
+terms_are_matched_where_formats_are_unknown() {
+	code=$(acme dump | awk -F'\t' '$4 == "unc_cha_ticks" || $4 == "UNC_CHA_TICKS" { print $5 }')
+	counts "4;;uncore_cha_0/$code,edge=0/" "6;;uncore_cha_1/$code/" \
+		"99;;uncore_imc_0/$code/"
+	expect_value box_ticks 5
+}
+
 a_scaled_value_is_made_raw() {
 	counts '6400;Bytes;UNC_M.READS' '2000;msec;duration_time'
 	expect_value read_rate 3200
@@ -202,4 +263,7 @@ ktap_main terms_match_in_any_order_and_base a_name_term_names_the_event \
 	a_latency_comes_from_the_counts_or_the_table the_parameter_picks_the_chip \
 	a_guessed_source_count_is_told aggr_nr_is_the_counters_column \
 	aggr_nr_is_asked_for_and_never_guessed \
-	a_setting_for_no_event_is_a_warning
+	a_setting_for_no_event_is_a_warning \
+	an_event_of_no_core_is_not_looked_for_on_one \
+	underscores_may_stand_for_dots the_modifiers_that_perf_adds_do_no_harm \
+	a_count_is_matched_by_its_code terms_are_matched_where_formats_are_unknown

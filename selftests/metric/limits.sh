@@ -65,7 +65,7 @@ too_many_events_are_refused() {
 }
 
 a_file_of_faults_is_given_up() {
-	awk 'BEGIN { while (i++ < 1000) print "fault" }' >c
+	awk 'BEGIN { while (i++ < 1000) print "INST.ANY fault" }' >c
 	tsv
 	expect_refusal 'c:10: too many faults'
 }

@@ -52,7 +52,45 @@ perf_takes_the_shown_line() {
 	expect_out_has CPUs
 }
 
-ktap_main "cpus_utilized_agrees_with_perf -x," \
+# perf prints its own counts of the run that it records.
+expect_recorded_faults() {
+	theirs=$(awk -F, '$3 ~ /^page-faults/ { f = $1 } $3 ~ /^minor-faults/ { m = $1 }
+		END { printf "%.12g", f + m }' "$1")
+	expect_status 0
+	expect_eq "$theirs" "$(cut -f3 "$OUT")"
+}
+
+recordings_give_perfs_own_counts() {
+	need_perf
+	mkdir -p tree/x86/any
+	cat >tree/x86/any/all.json <<-'EOF'
+		[{"MetricName": "sum", "MetricExpr": "faults + minor\\-faults"}]
+	EOF
+	"$PMUTAB_GEN" -o img tree
+	set -- "$PMUTAB" --image img --table x86/any eval --tsv --counts
+	perf stat record -o data -x, -e page-faults,minor-faults true 2>theirs
+	run "$@" data
+	expect_recorded_faults theirs
+
+	perf stat record -e page-faults,minor-faults true | tee piped |
+		"$@" - >got
+	perf stat -x, report -i - <piped 2>theirs
+	run "$@" piped
+	expect_recorded_faults theirs
+	expect_same got "$OUT"
+}
+
+a_recording_of_samples_is_named() {
+	need_perf
+	perf record -o - -e cpu-clock:u true >piped 2>/dev/null ||
+		skip "perf cannot record here"
+	run "$PMUTAB" decode --tsv -i piped
+	expect_status 0
+	expect_eq "cpu-clock:u cpu-clock" "$(cut -f1,2 "$OUT" | sed '1!d; s/	/ /')"
+}
+
+ktap_main recordings_give_perfs_own_counts a_recording_of_samples_is_named \
+	"each_interval_has_a_row -a -A" "cpus_utilized_agrees_with_perf -x," \
 	"cpus_utilized_agrees_with_perf -x;" "cpus_utilized_agrees_with_perf -j" \
 	"each_interval_has_a_row -x," "each_interval_has_a_row -j" \
 	"each_interval_has_a_row -x, -a -A" "each_interval_has_a_row -j -a -A" \

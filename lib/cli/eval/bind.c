@@ -2,10 +2,10 @@
 /*
  * Set the inputs of a report from one sample of a counts file.
  *
- * Each input has a list of the file's events that match it, best rank first (see
- * bind_match.c). Its value is the sum of the best rank that the sample counted,
- * with at most one event for each PMU. Formulas take raw counts, so the scale
- * that perf multiplied each by is divided out first.
+ * Each input has a list of the file's events that match it, the best first (see
+ * match.c). Its value is the best that the sample counted; if that is of one PMU
+ * among several, the sum with one event of each other PMU. Formulas take raw
+ * counts, so the scale that perf multiplied each by is divided out first.
  */
 #define _POSIX_C_SOURCE 200809L
 #include <strings.h>
@@ -21,55 +21,45 @@ static const struct {
 	{ "ms", 1e6 }, { "msec", 1e6 }, { "s", 1e9 },  { "sec", 1e9 },
 };
 
-static bool unscale_clock(const char *event, const char *unit, double *value)
+/* The raw count of one @unit, or 0 if that is not known. */
+static double factor_of(const struct pmutab_table *table,
+			const struct bind_event *event, const char *unit)
 {
-	struct legacy_event generic;
+	for (size_t i = 0;
+	     (event->is_clock || event->tool) && i < ARRAY_SIZE(clock_units);
+	     i++)
+		if (!strcasecmp(unit, clock_units[i].unit))
+			return clock_units[i].ns;
 
-	/* Of the generic events, only the clocks have a unit. */
-	if (!pmutab__legacy_find(event, &generic) ||
-	    !*pmutab__legacy_unit(&generic))
-		return false;
-	for (size_t i = 0; i < ARRAY_SIZE(clock_units); i++) {
-		if (!strcasecmp(unit, clock_units[i].unit)) {
-			*value *= clock_units[i].ns;
-			return true;
-		}
+	for (size_t i = 0; i < SPELLINGS; i++) {
+		struct pmutab_record rec;
+		const char *text;
+		double scale;
+
+		if (!event_name_find(&event->names[i].name, table, &rec) &&
+		    !pmutab_field_borrow(&rec, PMUTAB_FIELD_UNIT, &text) &&
+		    pmutab_scale_read(text, &scale) >= 0 && scale != 0 &&
+		    !strcasecmp(pmutab__scale_unit(text), unit))
+			return 1 / scale;
 	}
-	return false;
+	return 0;
 }
 
-static bool unscale_by_table(const struct pmutab_table *table,
-			     const struct event_name *event, const char *unit,
-			     double *value)
+bool bind_unscale(struct binding *binding, const struct count *count,
+		  double *value)
 {
-	struct pmutab_record rec;
-	const char *text;
-	double scale;
-
-	if (event_name_find(event, table, &rec) ||
-	    pmutab_field_borrow(&rec, PMUTAB_FIELD_UNIT, &text))
-		return false;
-	if (pmutab_scale_read(text, &scale) < 0 || scale == 0 ||
-	    strcasecmp(pmutab__scale_unit(text), unit))
-		return false;
-	*value /= scale;
-	return true;
-}
-
-/* The raw count, or false when it has a unit whose scale is not known. */
-static bool unscale(const struct binding *binding, const struct count *count,
-		    double *value)
-{
-	const struct bind_event *event = &binding->events[count->event];
+	struct bind_event *event = &binding->events[count->event];
 	const char *unit = atom_text(&binding->counts->units, count->unit);
-	const struct pmutab_table *table = &binding->report->table;
 
-	*value = count->value;
-	if (event->user_scale != 0)
-		*value /= event->user_scale;
-	return event->user_scale != 0 || !*unit ||
-	       unscale_clock(event->name.event, unit, value) ||
-	       unscale_by_table(table, &event->name, unit, value);
+	if (event->unit != count->unit) {
+		event->unit = count->unit;
+		event->factor = event->user_scale != 0 ? 1 / event->user_scale
+				: *unit ? factor_of(&binding->report->table,
+						    event, unit)
+					: 1;
+	}
+	*value = count->value * event->factor;
+	return event->factor != 0;
 }
 
 static void refuse_scale(struct binding *binding, struct bind_event *event)
@@ -100,14 +90,43 @@ static void warn_of_duplicate(struct binding *binding, const struct count *used,
 		(unsigned long)used->line);
 }
 
-/* What the events of the best rank in a sample add up to. */
+static void tell_of_stand_in(struct binding *binding,
+			     const struct bind_input *input,
+			     const struct bind_match *match)
+{
+	static const char *const modes[] = {
+		[BIND_HOST] =
+			"events that end in 'H' were counted on the host only, and not in guests",
+		[BIND_USER] =
+			"events that end in 'u' were counted in user mode only",
+	};
+	static const char *const ways[] = {
+		[BIND_BY_LIKENESS] =
+			"names are matched whatever their '.', '_' and '-'",
+		[BIND_BY_CODE] = "counts are matched by what they encode to",
+	};
+	const char *name = atom_text(&binding->counts->events, match->event);
+
+	if (match->mode && !binding->told_of_mode[match->mode])
+		cli_note("%s stands for %s: %s", name, input->info.name,
+			 modes[match->mode]);
+	if (match->way && !binding->told_of_way[match->way])
+		cli_note("%s stands for %s: %s", name, input->info.name,
+			 ways[match->way]);
+	binding->told_of_mode[match->mode] = true;
+	binding->told_of_way[match->way] = true;
+}
+
+/* What the best matches in a sample add up to. */
 struct bind_sum {
-	double value;
+	const struct bind_match *best; /* that was counted, or NULL */
+	double value; /* without the parts of core PMUs */
+	struct hybrid cores;
 	double sources;
 	double counters;
 	bool lacks_counters; /* some line does not tell its own */
+	bool lacks_core; /* a kind of core was to be counted, and was not */
 	bool has_event;
-	const struct bind_match *last; /* that was added, or NULL */
 	bool is_refused;
 };
 
@@ -115,117 +134,185 @@ struct bind_sum {
 static uint32_t counters_of(const struct binding *binding,
 			    const struct bind_event *event)
 {
+	const char *place =
+		atom_text(&binding->counts->places, binding->sample->place);
+
 	/* The line of one CPU and one PMU has no counters column. */
-	if (!event->count->counters && binding->is_one_cpu)
-		return *event->name.pmu != '\0';
+	if (!event->count->counters && text_after(place, "CPU"))
+		return *event->names[0].name.pmu != '\0';
 	return event->count->counters;
+}
+
+static void add_count(struct binding *binding, struct bind_input *input,
+		      const struct bind_match *match, struct bind_sum *sum)
+{
+	struct bind_event *event = &binding->events[match->event];
+	uint32_t counters = counters_of(binding, event);
+	struct hybrid *cores = &sum->cores;
+	double value = 0;
+
+	if (!sum->best)
+		sum->best = match;
+	binding->pmu_marks[event->pmu] = binding->mark;
+	sum->sources++;
+	sum->counters += counters;
+	sum->lacks_counters |= !counters;
+	if (input->info.kind > PMUTAB_INPUT_LATENCY)
+		return;
+
+	warn_of_duplicate(binding, event->count, event->duplicate);
+	tell_of_stand_in(binding, input, match);
+	if (!bind_unscale(binding, event->count, &value)) {
+		refuse_scale(binding, event);
+		sum->is_refused = true;
+	}
+	if (match->pmu == BIND_PART && event->is_core &&
+	    cores->count < HYBRID_MAX) {
+		cores->counts[cores->count] = event->count;
+		cores->values[cores->count++] = value;
+	} else {
+		sum->value += value;
+	}
 }
 
 static void add_match(struct binding *binding, struct bind_input *input,
 		      const struct bind_match *match, struct bind_sum *sum)
 {
-	struct bind_event *event = &binding->events[match->event];
-	const struct count *count = event->count, *before = NULL;
-	bool takes_value = input->info.kind <= PMUTAB_INPUT_LATENCY;
-	uint32_t counters;
-	double value = 0;
+	const struct bind_event *event = &binding->events[match->event];
+	const struct bind_match *best = sum->best;
+	const struct count *count = event->count;
 
+	if (match->pmu == BIND_PART && event->is_core &&
+	    binding->only_pmu != ATOM_NONE && binding->only_pmu != event->pmu)
+		return;
+	if (best && (match->mode != best->mode || match->pmu != best->pmu))
+		return;
 	sum->has_event |= count->state != COUNT_NOT_SUPPORTED;
 	if (count->state != COUNT_OK) {
 		input->why_missing = sum->has_event ? "(not counted)"
 						    : "(not supported)";
-		return;
+		sum->lacks_core |= match->pmu == BIND_PART && event->is_core &&
+				   count->state == COUNT_NOT_COUNTED &&
+				   count->percent == 0;
+	} else if (input->tool == PMUTAB_TOOL_DURATION_TIME &&
+		   count->value == 0) {
+		input->why_missing = "(it is 0 in the file)";
+	} else if (!best || (match->pmu == BIND_PART &&
+			     binding->pmu_marks[event->pmu] != binding->mark)) {
+		/* Only the counts of different PMUs add up. */
+		add_count(binding, input, match, sum);
+	} else if (match->way == best->way && match->way != BIND_BY_CODE &&
+		   input->info.kind <= PMUTAB_INPUT_LATENCY &&
+		   (match->pmu != BIND_PART ||
+		    event->pmu == binding->events[best->event].pmu)) {
+		warn_of_duplicate(binding, binding->events[best->event].count,
+				  count);
 	}
-	/* Only the counts of different PMUs add up. */
-	if (sum->last && !strcmp(sum->last->part, match->part))
-		before = binding->events[sum->last->event].count;
-	if (takes_value)
-		warn_of_duplicate(binding, before ? before : count,
-				  before ? count : event->duplicate);
-	if (before)
-		return;
-
-	if (takes_value && !unscale(binding, count, &value)) {
-		refuse_scale(binding, event);
-		sum->is_refused = true;
-	}
-	if (takes_value && match->rank >= BIND_USER && !binding->told_of_user) {
-		binding->told_of_user = true;
-		cli_note(
-			"%s stands for %s: events that end in 'u' were counted in user mode only",
-			atom_text(&binding->counts->events, match->event),
-			input->info.name);
-	}
-	sum->last = match;
-	sum->value += value;
-	sum->sources++;
-	counters = counters_of(binding, event);
-	sum->counters += counters;
-	sum->lacks_counters |= !counters;
 }
 
-static struct bind_sum add_matches(struct binding *binding,
-				   struct bind_input *input)
+static void keep_apart(struct binding *binding, const struct hybrid *cores)
+{
+	for (size_t i = 0; i < cores->count; i++) {
+		uint32_t pmu = binding->events[cores->counts[i]->event].pmu;
+		size_t k = 0;
+
+		while (k < binding->apart_count && binding->apart[k] != pmu)
+			k++;
+		if (k == binding->apart_count && k < HYBRID_MAX)
+			binding->apart[binding->apart_count++] = pmu;
+	}
+}
+
+/* Returns whether @sum->value is the input's count. */
+static bool finish_sum(struct binding *binding, struct bind_input *input,
+		       struct bind_sum *sum)
+{
+	double value = sum->cores.values[0];
+
+	if (sum->is_refused) {
+		input->why_missing = "(scale not known)";
+		return false;
+	}
+	/* A task may never run on one kind of core; its CPUs always count. */
+	if (!sum->best ||
+	    (sum->cores.count && sum->lacks_core && !binding->sample->target &&
+	     hybrid_target(binding) == COUNTS_CPUS))
+		return false;
+	if (sum->cores.count > 1 &&
+	    !hybrid_add_up(binding, &sum->cores, &value)) {
+		input->why_missing = "(known only for each kind of core)";
+		keep_apart(binding, &sum->cores);
+		return false;
+	}
+	sum->value += value;
+	return true;
+}
+
+/* What the sample's interval tells of a time that the sample lacks, or 0. */
+static double time_of(const struct binding *binding, struct bind_input *input)
+{
+	const struct counts_interval *interval =
+		&binding->counts->intervals[binding->sample->interval];
+
+	if (input->tool == PMUTAB_TOOL_DURATION_TIME && interval->is_in_doubt)
+		input->why_missing = "(the interval's start is not known)";
+	return interval->times[input->tool];
+}
+
+/* Returns whether the sample gives the input a value. */
+static bool value_of(struct binding *binding, struct bind_input *input,
+		     double *value)
 {
 	struct bind_sum sum = { 0 };
 
+	binding->mark++;
 	input->why_missing = NULL;
-	for (size_t i = 0; i < input->match_count; i++) {
-		const struct bind_match *match = &input->matches[i];
+	for (size_t i = 0; i < input->match_count; i++)
+		if (binding->events[input->matches[i].event].count)
+			add_match(binding, input, &input->matches[i], &sum);
 
-		if (sum.last && sum.last->rank != match->rank)
-			break;
-		if (binding->events[match->event].count)
-			add_match(binding, input, match, &sum);
+	*value = input->given;
+	switch (input->info.kind) {
+	case PMUTAB_INPUT_HAS_EVENT:
+		binding->has_absent |= !sum.has_event;
+		binding->has_new_absent |= input->is_absent == sum.has_event;
+		input->is_absent = !sum.has_event;
+		*value = sum.has_event;
+		return true;
+	case PMUTAB_INPUT_SOURCE_COUNT:
+		if (*value != 0 || !sum.best)
+			return *value != 0;
+		if (sum.best->pmu != BIND_PART && !binding->counts->recording)
+			binding->guessed = input;
+		*value = sum.sources;
+		return true;
+	case PMUTAB_INPUT_AGGR_NR:
+		if (*value == 0 && !sum.lacks_counters)
+			*value = sum.counters;
+		return *value != 0;
+	default:
+		if (finish_sum(binding, input, &sum)) {
+			*value = sum.value;
+			return true;
+		}
+		if (input->tool && !sum.is_refused)
+			*value = time_of(binding, input);
+		return *value != 0;
 	}
-	if (sum.is_refused)
-		input->why_missing = "(scale not known)";
-	return sum;
-}
-
-static void bind_aggr_nr(struct pmutab_metric_set *set, int id,
-			 const struct bind_sum *sum)
-{
-	if (sum->last && !sum->lacks_counters)
-		pmutab_input_set(set, id, sum->counters);
-	else
-		pmutab_input_clear(set, id);
-}
-
-static void bind_input(struct binding *binding, struct bind_input *input,
-		       double duration)
-{
-	struct pmutab_metric_set *set = &binding->report->set;
-	struct bind_sum sum = add_matches(binding, input);
-	uint32_t kind = input->info.kind;
-
-	binding->has_absent |= kind == PMUTAB_INPUT_HAS_EVENT && !sum.has_event;
-	if (kind == PMUTAB_INPUT_SOURCE_COUNT && input->given == 0 &&
-	    sum.last && !*sum.last->part && sum.sources == 1)
-		binding->guessed = input;
-	if (kind == PMUTAB_INPUT_HAS_EVENT)
-		pmutab_input_set(set, input->id, sum.has_event);
-	else if (input->given != 0)
-		pmutab_input_set(set, input->id, input->given);
-	else if (kind == PMUTAB_INPUT_AGGR_NR)
-		bind_aggr_nr(set, input->id, &sum);
-	else if (kind == PMUTAB_INPUT_SOURCE_COUNT && sum.last)
-		pmutab_input_set(set, input->id, sum.sources);
-	else if (sum.last && !sum.is_refused)
-		pmutab_input_set(set, input->id, sum.value);
-	else if (duration != 0 &&
-		 !strcasecmp(input->info.name, "duration_time"))
-		pmutab_input_set(set, input->id, duration);
-	else
-		pmutab_input_clear(set, input->id);
 }
 
 void bind_sample(struct binding *binding, const struct counts_sample *sample)
 {
-	const char *place = atom_text(&binding->counts->places, sample->place);
+	struct pmutab_metric_set *set = &binding->report->set;
+	const struct count *items = binding->counts->items;
 
-	for (size_t i = 0; i < sample->length; i++) {
-		const struct count *count = &sample->counts[i];
+	binding->sample = sample;
+	binding->clock_enabled = 0;
+	binding->has_absent = false;
+	if (binding->only_pmu == ATOM_NONE)
+		binding->apart_count = 0;
+	for (uint32_t i = sample->first; i != COUNTS_NONE; i = items[i].next) {
+		const struct count *count = &items[i];
 		struct bind_event *event = &binding->events[count->event];
 
 		if (!event->count || count->state < event->count->state)
@@ -234,163 +321,21 @@ void bind_sample(struct binding *binding, const struct counts_sample *sample)
 			 count->value != event->count->value &&
 			 !event->duplicate)
 			event->duplicate = count;
+		if (event->is_clock && count->running > 0)
+			binding->clock_enabled = count->running;
 	}
-	binding->has_absent = false;
-	binding->is_one_cpu = !strncmp(place, "CPU", strlen("CPU"));
-	for (size_t i = 0; i < binding->input_count; i++)
-		bind_input(binding, &binding->inputs[i],
-			   binding->durations[sample->interval]);
-	for (size_t i = 0; i < sample->length; i++) {
-		struct bind_event *event =
-			&binding->events[sample->counts[i].event];
+	for (size_t i = 0; i < binding->input_count; i++) {
+		struct bind_input *input = &binding->inputs[i];
+		double value;
+
+		if (value_of(binding, input, &value))
+			pmutab_input_set(set, input->id, value);
+		else
+			pmutab_input_clear(set, input->id);
+	}
+	for (uint32_t i = sample->first; i != COUNTS_NONE; i = items[i].next) {
+		struct bind_event *event = &binding->events[items[i].event];
 
 		event->count = event->duplicate = NULL;
 	}
-}
-
-/*
- * perf prints duration_time for the first CPU alone, and it holds for all.
- * Without it, an interval lasts from the timestamp before to its own.
- */
-static void find_durations(struct binding *binding)
-{
-	const struct counts *counts = binding->counts;
-	double before = 0, now, value;
-
-	binding->durations = xcalloc(counts->intervals.count, sizeof(double));
-	for (size_t i = 0; i < counts->intervals.count; i++) {
-		if (!cli_number(atom_text(&counts->intervals, (uint32_t)i),
-				&now))
-			continue;
-		if (now > before)
-			binding->durations[i] = (now - before) * 1e9;
-		before = now;
-	}
-	for (size_t i = counts->sample_count; i--;) {
-		const struct counts_sample *sample = &counts->samples[i];
-
-		for (size_t j = sample->length; j--;) {
-			const struct count *count = &sample->counts[j];
-
-			if (count->state == COUNT_OK &&
-			    !strcmp(binding->events[count->event].name.event,
-				    "duration_time") &&
-			    unscale(binding, count, &value))
-				binding->durations[sample->interval] = value;
-		}
-	}
-}
-
-/* The last of @assignments that names @event, or 0. */
-static double assigned_to(const struct binding *binding,
-			  const struct assignments *assignments,
-			  const struct event_name *event)
-{
-	for (size_t i = assignments->count; i--;)
-		if (bind_is_named(binding, event, assignments->items[i].name))
-			return assignments->items[i].value;
-	return 0;
-}
-
-/* A misspelt name would otherwise leave the result wrong, and say nothing. */
-static void check_assignments(const struct binding *binding, const char *option,
-			      const struct assignments *assignments)
-{
-	for (size_t i = 0; i < assignments->count; i++) {
-		const char *name = assignments->items[i].name;
-		bool found = false;
-
-		for (size_t j = 0; !found && j < binding->counts->events.count;
-		     j++)
-			found = bind_is_named(binding, &binding->events[j].name,
-					      name) ||
-				bind_is_named(binding,
-					      &binding->events[j].label, name);
-		if (!found)
-			cli_warn("--%s: %s has no event %s", option,
-				 binding->counts->path, name);
-	}
-}
-
-static int add_input(struct binding *binding, int id,
-		     const struct bind_given *given)
-{
-	struct bind_input input = { .id = id };
-	struct event_name name;
-
-	pmutab_input_describe(&binding->report->set, id, &input.info);
-	if (input.info.kind == PMUTAB_INPUT_LITERAL ||
-	    input.info.kind == PMUTAB_INPUT_CPUID)
-		return CLI_OK;
-	event_name_of_input(&name, &binding->report->table, &input.info);
-	if (input.info.kind == PMUTAB_INPUT_SOURCE_COUNT)
-		input.given = assigned_to(binding, &given->sources, &name);
-	if (input.info.kind == PMUTAB_INPUT_AGGR_NR)
-		input.given = assigned_to(binding, &given->counters, &name);
-
-	binding->inputs = array_grow(binding->inputs, binding->input_count,
-				     sizeof(input));
-	binding->inputs[binding->input_count] = input;
-	return bind_match(binding, &binding->inputs[binding->input_count++]);
-}
-
-static int compare_ids(const void *id, const void *input)
-{
-	return *(const int *)id - ((const struct bind_input *)input)->id;
-}
-
-static const char *why_input_is_missing(void *ctx, int id)
-{
-	const struct binding *binding = ctx;
-	const struct bind_input *input = NULL;
-
-	if (binding->input_count)
-		input = bsearch(&id, binding->inputs, binding->input_count,
-				sizeof(*input), compare_ids);
-	return input ? input->why_missing : NULL;
-}
-
-int bind_open(struct binding *binding, struct report *report,
-	      const struct counts *counts, const struct bind_given *given)
-{
-	const struct assignments *scales = &given->scales;
-
-	*binding = (struct binding){ .report = report, .counts = counts };
-	report->why_missing = why_input_is_missing;
-	report->why_missing_ctx = binding;
-	report->is_from_file = true;
-
-	binding->events =
-		xcalloc(counts->events.count, sizeof(*binding->events));
-	for (size_t i = 0; i < counts->events.count; i++) {
-		struct bind_event *event = &binding->events[i];
-
-		event_name_parse(&event->name, &report->table,
-				 atom_text(&counts->events, (uint32_t)i));
-		event_name_parse(&event->label, &report->table,
-				 event->name.label);
-		if (!*event->label.modifiers)
-			event->label.modifiers = event->name.modifiers;
-		event->user_scale = assigned_to(binding, scales, &event->name);
-		if (event->user_scale == 0)
-			event->user_scale =
-				assigned_to(binding, scales, &event->label);
-	}
-	check_assignments(binding, "scale", scales);
-	check_assignments(binding, "source-count", &given->sources);
-	check_assignments(binding, "aggr-nr", &given->counters);
-	find_durations(binding);
-	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_INPUTS)
-		if (add_input(binding, id, given))
-			return CLI_FAILED;
-	return CLI_OK;
-}
-
-void bind_close(struct binding *binding)
-{
-	for (size_t i = 0; i < binding->input_count; i++)
-		free(binding->inputs[i].matches);
-	free(binding->inputs);
-	free(binding->events);
-	free(binding->durations);
 }

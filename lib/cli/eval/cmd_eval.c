@@ -24,22 +24,29 @@ static int read_options(const struct cli *cli, struct eval_job *job)
 	return report_read_options(cli, &job->request);
 }
 
-static int read_counts(const char *path, struct counts *counts)
+static int evaluate(struct cli *cli, struct eval_job *job)
 {
-	struct cli_lines lines;
-	int status = cli_lines_open(&lines, path);
+	static struct pmutab_table table;
+	struct perfdata *recording = job->counts->recording;
+	int status = recording ? perfdata_table(recording, cli, &table)
+			       : cli_table_or_common(cli, &table);
 
 	if (status)
 		return status;
-	status = counts_read(counts, &lines);
-	cli_lines_close(&lines);
+	job->request.table = &table;
+	if (recording)
+		job->request.cpuid = cli->cpuid ? cli->cpuid : recording->cpuid;
+	else
+		job->request.cpuid = cli_cpuid(cli);
+	status = eval_run(job);
+	if (status && !job->counts->status)
+		cli_explain_missing_table(cli);
 	return status;
 }
 
 static int run_eval(struct cli *cli)
 {
 	static struct counts counts;
-	static struct pmutab_table table;
 	static struct eval_job job = { .counts = &counts };
 	struct report_request *request = &job.request;
 	int status = read_options(cli, &job);
@@ -47,20 +54,15 @@ static int run_eval(struct cli *cli)
 	request->identifiers =
 		cli_values(cli, "identifier", &request->identifier_count);
 	request->any_system = !request->identifier_count;
-	request->table = &table;
 	request->names = (const char *const *)cli->argv;
 	request->name_count = (size_t)cli->argc;
 
 	if (!status)
-		status = cli_table_or_common(cli, &table);
-	if (!status)
-		status = read_counts(cli_value(cli, "counts"), &counts);
-	if (!status) {
-		request->cpuid = cli_cpuid(cli);
-		status = eval_run(&job);
-		if (status)
-			cli_explain_missing_table(cli);
-	}
+		status = counts_open(&counts, cli_value(cli, "counts"));
+	if (status)
+		return status;
+	status = evaluate(cli, &job);
+	counts_close(&counts);
 	return status;
 }
 
@@ -89,9 +91,10 @@ const struct command eval_command = {
 	.synopsis = "--counts FILE [--literal NAME=VALUE]... [METRIC|GROUP]...",
 	.summary = "compute metrics from a file of counts",
 	.help = "Compute the named metrics and groups, or every metric that the counts allow.\n"
-		"FILE holds the output of 'perf stat -x' or 'perf stat -j' from any machine, or\n"
-		"lines of NAME VALUE. Choose that machine's table with --table or --cpuid. Each\n"
-		"interval and each CPU in the file gets its own results.\n",
+		"FILE holds what 'perf stat' printed on any machine, as a table or with -x or -j;\n"
+		"the perf.data of 'perf stat record'; or lines of NAME VALUE. Choose that\n"
+		"machine's table with --table or --cpuid; a perf.data chooses its own. Each\n"
+		"interval and each CPU gets its own results, from a pipe as it ends.\n",
 	.options = eval_options,
 	.operands = CLI_OPERANDS_ANY,
 	.run = run_eval,

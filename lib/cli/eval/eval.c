@@ -1,98 +1,80 @@
 // SPDX-License-Identifier: MIT
-/* Compute metrics for each sample of a counts file, and tell what is lacking. */
+/* Compute and print the metrics of each sample of a counts file. */
 #include "eval.h"
 
-/* Each member of a cycle would print the whole cycle: report only so many. */
-#define CYCLES_TOLD 5
-
-/* How one row has fared over the samples. */
-struct eval_tally {
-	size_t failures;
-	size_t first_failure; /* a sample */
-	bool lacks_only_facts;
-};
-
-struct eval {
-	const struct eval_job *job;
-	struct report report;
-	struct binding binding;
-	struct eval_tally *tallies; /* by row */
-	struct cli_json json;
-	size_t printed; /* samples */
-	size_t sample; /* whose results the report holds */
-};
-
-/* Whether a row is 0 only because has_event() finds its events absent. */
-static bool is_placeholder(struct report *report, const struct report_row *row)
+static void clear_inputs(struct binding *binding, uint32_t kind)
 {
-	struct pmutab_input_info input;
-	bool has_absent = false;
+	for (size_t i = 0; i < binding->input_count; i++) {
+		const struct bind_input *input = &binding->inputs[i];
 
-	if (row->error || row->result.value != 0)
-		return false;
-	pmutab_metric_needs(&report->set, row->id, 0);
-	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_NEEDED) {
-		pmutab_input_describe(&report->set, id, &input);
-		if (input.kind == PMUTAB_INPUT_COUNT)
-			return false;
-		has_absent |= input.kind == PMUTAB_INPUT_HAS_EVENT &&
-			      input.value == 0;
+		if (input->info.kind == kind &&
+		    (kind != PMUTAB_INPUT_HAS_EVENT || input->is_absent))
+			pmutab_input_clear(&binding->report->set, input->id);
 	}
-	return has_absent;
 }
 
-/* Gives the number of rows with a result. */
-static size_t compute_sample(struct eval *eval, size_t sample)
+/*
+ * Find the rows that are 0 only because has_event() finds their events absent:
+ * they keep their value without any count, and lose it without those answers.
+ */
+static void find_placeholders(struct eval *eval)
 {
 	struct report *report = &eval->report;
-	size_t count;
+	struct pmutab_metric_result result;
 
-	eval->sample = sample;
-	bind_sample(&eval->binding, &eval->job->counts->samples[sample]);
-	count = report_compute(report);
-	if (eval->job->request.name_count || !eval->binding.has_absent)
-		return count;
+	eval->binding.has_new_absent = false;
+	clear_inputs(&eval->binding, PMUTAB_INPUT_COUNT);
+	for (size_t i = 0; i < report->row_count; i++)
+		eval->tallies[i].is_placeholder =
+			!pmutab_metric_read(&report->set, report->rows[i].id,
+					    &result) &&
+			result.value == 0;
+	clear_inputs(&eval->binding, PMUTAB_INPUT_HAS_EVENT);
+	for (size_t i = 0; i < report->row_count; i++)
+		eval->tallies[i].is_placeholder &=
+			pmutab_metric_read(&report->set, report->rows[i].id,
+					   &result) != 0;
+}
+
+/* Gives the number of rows with a result that they have not had before. */
+static size_t compute(struct eval *eval, const struct counts_sample *sample)
+{
+	struct report *report = &eval->report;
+	size_t count = 0;
+
+	bind_sample(&eval->binding, sample);
+	report_compute(report);
+	if (!eval->job->request.name_count && eval->binding.has_new_absent)
+		find_placeholders(eval);
 	for (size_t i = 0; i < report->row_count; i++) {
-		if (is_placeholder(report, &report->rows[i])) {
-			report->rows[i].error = PMUTAB_EMISSING;
-			count--;
-		}
+		struct report_row *row = &report->rows[i];
+
+		if (!row->error && (eval->tallies[i].is_placeholder ||
+				    eval->tallies[i].is_whole))
+			row->error = PMUTAB_EMISSING;
+		eval->tallies[i].has_value |= !row->error;
+		count += !row->error;
 	}
 	return count;
 }
 
-/* The name of one interval or place; NULL when the file tells none apart. */
-static const char *label_of(const struct atoms *set, uint32_t index)
-{
-	return set->count > 1 || *atom_text(set, 0) ? atom_text(set, index)
-						    : NULL;
-}
-
-static char *sample_title(const struct counts *counts, size_t index)
-{
-	const struct counts_sample *sample = &counts->samples[index];
-	const char *interval = atom_text(&counts->intervals, sample->interval);
-	const char *place = atom_text(&counts->places, sample->place);
-	double time;
-
-	return xformat("%s%s%s%s", interval,
-		       cli_number(interval, &time) ? " s" : "",
-		       *interval && *place ? ", " : "", place);
-}
-
 static void print_sample(struct eval *eval, size_t index)
 {
-	const struct counts *counts = eval->job->counts;
+	const struct counts *counts = eval->counts;
 	const struct counts_sample *sample = &counts->samples[index];
-	const char *interval = label_of(&counts->intervals, sample->interval);
-	const char *place = label_of(&counts->places, sample->place);
+	const char *interval = NULL, *place = NULL;
+
+	if (counts->has_intervals)
+		interval = atom_text(&counts->labels, sample->interval);
+	if (counts->has_places)
+		place = atom_text(&counts->places, sample->place);
 
 	if (eval->job->output == EVAL_TSV) {
 		report_print_tsv(&eval->report, interval, place);
 	} else if (eval->job->output == EVAL_JSON) {
 		report_print_json(&eval->report, interval, place, &eval->json);
 	} else {
-		char *title = sample_title(counts, index);
+		char *title = eval_title(counts, index);
 
 		if (eval->printed)
 			putchar('\n');
@@ -107,129 +89,115 @@ static void print_sample(struct eval *eval, size_t index)
 	eval->printed++;
 }
 
-static void tally_sample(struct eval *eval, size_t sample)
+/* Print what a row has on one kind of core as a result of that PMU. */
+static void print_on_pmu(struct eval *eval, size_t index, const char *pmu)
 {
-	for (size_t i = 0; i < eval->report.row_count; i++) {
-		const struct report_row *row = &eval->report.rows[i];
-		struct eval_tally *tally = &eval->tallies[i];
+	struct report *report = &eval->report;
+	const char **own = xcalloc(report->row_count, sizeof(*own));
 
-		if (!row->error)
-			continue;
-		if (!tally->failures++)
-			tally->first_failure = sample;
-		if (row->result.lacks == PMUTAB_LACKS_FACT &&
-		    !tally->lacks_only_facts) {
-			tally->lacks_only_facts = true;
-			tally->first_failure = sample;
+	if (!eval->told_of_apart)
+		cli_note(
+			"%s does not tell how the counts of its kinds of core add up, so each has its own results; keep perf's run times in it, and give --literal target_cpu=0 for a task or =1 for perf stat -a",
+			eval->counts->path);
+	eval->told_of_apart = true;
+	for (size_t i = 0; i < report->row_count; i++) {
+		own[i] = report->rows[i].info.record.pmu;
+		report->rows[i].info.record.pmu = pmu;
+	}
+	print_sample(eval, index);
+	for (size_t i = 0; i < report->row_count; i++)
+		report->rows[i].info.record.pmu = own[i];
+	free(own);
+}
+
+static void run_sample(struct eval *eval, size_t index)
+{
+	const struct counts_sample *sample = &eval->counts->samples[index];
+	struct binding *binding = &eval->binding;
+	size_t rows = eval->report.row_count;
+
+	for (size_t i = 0; i < rows; i++)
+		eval->tallies[i].has_value = eval->tallies[i].is_whole = false;
+	if (compute(eval, sample))
+		print_sample(eval, index);
+	for (size_t i = 0; binding->apart_count && i < rows; i++)
+		eval->tallies[i].is_whole = eval->tallies[i].has_value;
+	for (size_t i = 0; i < binding->apart_count; i++) {
+		binding->only_pmu = binding->apart[i];
+		if (compute(eval, sample))
+			print_on_pmu(eval, index,
+				     atom_text(&binding->pmus,
+					       binding->only_pmu));
+	}
+	binding->only_pmu = ATOM_NONE;
+	eval_tally(eval, index);
+}
+
+/* What the file tells of its machine holds, unless an option says otherwise. */
+static void set_facts(struct eval *eval)
+{
+	const struct assignments *lists[] = { &eval->counts->facts,
+					      &eval->job->request.literals };
+
+	for (size_t k = 0; k < ARRAY_SIZE(lists); k++) {
+		for (size_t i = 0; i < lists[k]->count; i++) {
+			const struct assignment *fact = &lists[k]->items[i];
+			const char *name = fact->name + (*fact->name == '#');
+
+			pmutab_metric_literal(&eval->report.set, name,
+					      fact->value);
+			if (!ascii_fold_compare(name, "target_cpu"))
+				eval->binding.target = fact->value != 0
+							       ? COUNTS_CPUS
+							       : COUNTS_TASK;
 		}
 	}
 }
 
-/* Compute the sample in which a row first failed again, to explain it. */
-static void recall_failure(struct eval *eval, const struct eval_tally *tally)
+static int run_batches(struct eval *eval)
 {
-	if (eval->sample != tally->first_failure)
-		compute_sample(eval, tally->first_failure);
-}
-
-/* A metric that was asked for must have a value in some sample. */
-static int explain_named(struct eval *eval)
-{
-	const struct counts *counts = eval->job->counts;
-	struct report *report = &eval->report;
-	int status = CLI_OK;
-
-	for (size_t i = 0; i < report->row_count; i++) {
-		const struct eval_tally *tally = &eval->tallies[i];
-
-		if (!tally->failures)
-			continue;
-		recall_failure(eval, tally);
-		if (tally->failures == counts->sample_count) {
-			status = CLI_FAILED;
-		} else {
-			char *title = sample_title(counts, eval->sample);
-
-			cli_warn(
-				"%s has no value in %zu of %zu samples, such as %s",
-				report->rows[i].info.name, tally->failures,
-				counts->sample_count, title);
-			free(title);
-		}
-		report_explain(report, &report->rows[i]);
-	}
-	return status;
-}
-
-/* No metric was named: report only cycles, and those that lack just facts. */
-static int explain_all(struct eval *eval)
-{
-	struct report *report = &eval->report;
-	const char *first = NULL;
-	size_t cycles = 0, waiting = 0;
-
-	for (size_t i = 0; i < report->row_count; i++) {
-		if (report->rows[i].error == PMUTAB_ECYCLE &&
-		    cycles++ < CYCLES_TOLD)
-			report_explain(report, &report->rows[i]);
-		if (eval->tallies[i].lacks_only_facts && !waiting++)
-			first = report->rows[i].info.name;
-	}
-	if (waiting > 1)
-		cli_note("%s and %zu more lack only facts of the machine",
-			 first, waiting - 1);
-	else if (waiting)
-		cli_note("%s lacks only facts of the machine", first);
-	for (size_t i = 0; i < report->row_count; i++) {
-		if (!eval->tallies[i].lacks_only_facts)
-			continue;
-		recall_failure(eval, &eval->tallies[i]);
-		report_ask_for_facts(report, &report->rows[i]);
-	}
-	if (eval->printed)
-		return CLI_OK;
-	return cli_error("no metric of %s can be computed from %s%s",
-			 report->table.name, eval->job->counts->path,
-			 waiting ? " alone"
-				 : "; name one to see what it needs");
-}
-
-static int run_samples(struct eval *eval)
-{
-	const struct eval_job *job = eval->job;
+	struct counts *counts = eval->counts;
 	int status;
 
 	eval->tallies = xcalloc(eval->report.row_count, sizeof(*eval->tallies));
-	if (job->output == EVAL_JSON)
+	set_facts(eval);
+	if (eval->job->output == EVAL_JSON)
 		cli_json_open(&eval->json, NULL, '[');
-	for (size_t i = 0; i < job->counts->sample_count; i++) {
-		if (compute_sample(eval, i))
-			print_sample(eval, i);
-		tally_sample(eval, i);
-	}
-	if (job->output == EVAL_JSON)
+	do {
+		bind_batch(&eval->binding);
+		for (size_t i = counts->first_sample; i < counts->sample_count;
+		     i++)
+			run_sample(eval, i);
+		/* A file's last batch is explained after the closing bracket. */
+		if (counts->has_more)
+			eval_explain_batch(eval);
+	} while (counts->has_more && !fflush(stdout) && !ferror(stdout) &&
+		 counts_next(counts, &eval->report));
+	if (eval->job->output == EVAL_JSON)
 		cli_json_close(&eval->json, ']');
-	if (job->output == EVAL_TABLE && eval->binding.guessed)
-		cli_note(
-			"source_count(%s) is taken as 1; if perf summed N boxes, add --source-count '%s=N'",
-			eval->binding.guessed->info.name,
-			eval->binding.guessed->info.name);
-
-	status = job->request.name_count ? explain_named(eval)
-					 : explain_all(eval);
+	if (counts->status)
+		return counts->status;
+	eval_explain_batch(eval);
+	status = eval_conclude(eval);
 	return status ? status : eval->binding.status;
 }
 
 int eval_run(const struct eval_job *job)
 {
-	struct eval eval = { .job = job, .json.out = stdout };
+	struct eval eval = { .job = job,
+			     .counts = job->counts,
+			     .json.out = stdout };
 	int status = report_open(&eval.report, &job->request);
 
+	if (!status && !counts_next(job->counts, &eval.report))
+		status = CLI_FAILED;
 	if (!status)
 		status = bind_open(&eval.binding, &eval.report, job->counts,
 				   &job->given);
 	if (!status)
-		status = run_samples(&eval);
+		status = run_batches(&eval);
+	for (size_t i = 0; eval.tallies && i < eval.report.row_count; i++)
+		free(eval.tallies[i].title);
 	free(eval.tallies);
 	bind_close(&eval.binding);
 	report_close(&eval.report);

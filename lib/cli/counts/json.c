@@ -5,16 +5,19 @@
  */
 #include <ctype.h>
 
-#include "eval.h"
+#include "counts.h"
 
 /* The keys that tell where a count was taken, each with its prefix in "-x". */
 static const struct {
 	const char *key;
 	const char *prefix;
+	enum counts_target target;
 } place_keys[] = {
-	{ "cpu", "CPU" }, { "core", "" },   { "cluster", "" },
-	{ "cache", "" },  { "die", "" },    { "socket", "" },
-	{ "node", "" },	  { "thread", "" }, { "cgroup", "" },
+	{ "cpu", "CPU", COUNTS_CPUS },	{ "core", "", COUNTS_CPUS },
+	{ "cluster", "", COUNTS_CPUS }, { "cache", "", COUNTS_CPUS },
+	{ "die", "", COUNTS_CPUS },	{ "socket", "", COUNTS_CPUS },
+	{ "node", "", COUNTS_CPUS },	{ "thread", "", COUNTS_TASK },
+	{ "cgroup", "", COUNTS_CPUS },
 };
 
 struct json_line {
@@ -65,6 +68,21 @@ static char *read_string(struct json_line *json)
 	return text;
 }
 
+/* perf escapes nothing in a thread's name, which ends with its id. */
+static char *read_thread(struct json_line *json)
+{
+	char *text = json->at + 1, *end = strstr(text, "\", \"counter-value\"");
+
+	if (!end)
+		end = strstr(text, "\", \"metric");
+	if (!end || !isdigit((unsigned char)end[-1]) ||
+	    strstr(text, "\", \"") != end)
+		return read_string(json);
+	*end = '\0';
+	json->at = end + 1;
+	return text;
+}
+
 /* A number or a word. It moves back by a byte, to make room for its NUL. */
 static char *read_bare(struct json_line *json)
 {
@@ -89,8 +107,12 @@ static bool take_member(struct json_line *json, const char *key,
 
 	for (size_t i = 0; i < ARRAY_SIZE(place_keys); i++)
 		if (!strcmp(key, place_keys[i].key))
-			return counts_add_place(line, place_keys[i].prefix,
-						value);
+			return counts_add_place(line, place_keys[i].target,
+						place_keys[i].prefix, value);
+	if (!strcmp(key, "event-runtime"))
+		cli_number(value, &line->count.running);
+	if (!strcmp(key, "pcnt-running"))
+		cli_number(value, &line->count.percent);
 	if (!strcmp(key, "counter-value")) {
 		json->has_value = true;
 		return counts_set_value(line, value);
@@ -116,7 +138,12 @@ static bool read_member(struct json_line *json)
 		return counts_fault(json->line,
 				    "malformed JSON: expected a key and ':'");
 	json->at++;
-	value = next_byte(json) == '"' ? read_string(json) : read_bare(json);
+	if (next_byte(json) != '"')
+		value = read_bare(json);
+	else if (!strcmp(key, "thread"))
+		value = read_thread(json);
+	else
+		value = read_string(json);
 	if (!value)
 		return counts_fault(
 			json->line,
@@ -125,7 +152,7 @@ static bool read_member(struct json_line *json)
 	return take_member(json, key, value);
 }
 
-bool counts_parse_json(struct counts_line *line, char *text)
+static bool parse_object(struct counts_line *line, char *text)
 {
 	struct json_line json = { .line = line, .at = text + 1 };
 	bool is_empty = next_byte(&json) == '}';
@@ -139,7 +166,7 @@ bool counts_parse_json(struct counts_line *line, char *text)
 			return counts_fault(
 				line, "malformed JSON: expected ',' or '}'");
 		json.at++;
-		if (!next_byte(&json) && line->event)
+		if (!next_byte(&json) && (line->event || json.has_metric))
 			break;
 	}
 	json.at += *json.at == '}';
@@ -152,4 +179,19 @@ bool counts_parse_json(struct counts_line *line, char *text)
 		return counts_fault(line,
 				    "the object has no \"counter-value\"");
 	return true;
+}
+
+enum counts_parse counts_parse_json(struct counts_line *line, char *text)
+{
+	text += strspn(text, BLANKS);
+	if (*text != '{')
+		return PARSE_OTHER;
+	/* What the counted program prints may be JSON too. */
+	if (parse_object(line, text))
+		return line->event ? PARSE_COUNT : PARSE_NO_COUNT;
+	return strstr(line->whole, "\"counter-") ||
+			       strstr(line->whole, "\"event\"") ||
+			       strstr(line->whole, "\"interval\"")
+		       ? PARSE_FAULT
+		       : PARSE_OTHER;
 }

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* pmutab decode: print the names that a raw code could have. */
+/* pmutab decode: print the names that a raw code, or those of a perf.data, could have. */
 #include <inttypes.h>
 
-#include "../encode/encode.h"
-#include "cli.h"
+#include "../perfdata/perfdata.h"
 
 /* Decimal, or hex behind 0x or, as in perf's raw events, behind r. */
 static bool parse_number(const char *text, uint64_t *value)
@@ -44,21 +43,12 @@ static char *event_of(const struct pmutab_decoding *found)
 		       *found->name && *found->terms ? "," : "", found->terms);
 }
 
-static const char *kind_of(const struct pmutab_decoding *found)
-{
-	if (found->exact)
-		return "exact";
-	if (found->stray[0] || found->stray[1])
-		return "partial";
-	return *found->name ? "with terms" : "terms alone";
-}
-
 static void print_line(const struct pmutab_decoding *found, size_t width)
 {
 	char *event = event_of(found);
 
 	cli_put_padded(stdout, event, width);
-	printf("  %s", kind_of(found));
+	printf("  %s", cli_decoding_kind(found));
 	for (unsigned int i = 0; i < 2; i++)
 		if (found->stray[i])
 			printf(", no term has bits 0x%" PRIx64 " of %s",
@@ -75,7 +65,7 @@ static void print_row(const struct pmutab_decoding *found)
 		cli_put_tsv(stdout, cells[i]);
 		putchar('\t');
 	}
-	puts(kind_of(found));
+	puts(cli_decoding_kind(found));
 }
 
 static void print_all(const struct pmutab_decoding *all, int count, bool tsv)
@@ -97,7 +87,71 @@ static void print_all(const struct pmutab_decoding *all, int count, bool tsv)
 	}
 }
 
-static int run_decode(struct cli *cli)
+static void print_recorded(const struct perfdata_event *event,
+			   const struct perfdata_name *name,
+			   const size_t widths[2], bool tsv)
+{
+	const char *recorded = event->name ? event->name : "-";
+	const char *cells[] = { recorded, name->name, name->pmu, name->terms };
+
+	for (size_t i = 0; tsv && i < ARRAY_SIZE(cells); i++) {
+		cli_put_tsv(stdout, cells[i]);
+		putchar('\t');
+	}
+	if (!tsv) {
+		cli_put_padded(stdout, recorded, widths[0] + 2);
+		cli_put_padded(stdout, name->event, widths[1] + 2);
+	}
+	puts(name->kind);
+}
+
+static int print_recording(struct perfdata *data,
+			   const struct pmutab_table *table, bool tsv)
+{
+	struct perfdata_name *names =
+		xcalloc(data->event_count, sizeof(*names));
+	size_t widths[2] = { 1, 0 }, lacking = 0;
+
+	for (size_t i = 0; i < data->event_count; i++) {
+		const char *recorded = data->events[i].name;
+
+		names[i] = perfdata_name(data, table, &data->events[i]);
+		lacking += names[i].is_lacking;
+		widths[0] = max_size(widths[0],
+				     recorded ? cli_text_width(recorded) : 0);
+		widths[1] = max_size(widths[1], cli_text_width(names[i].event));
+	}
+	for (size_t i = 0; i < data->event_count; i++)
+		print_recorded(&data->events[i], &names[i], widths, tsv);
+	free(names);
+	if (!lacking)
+		return CLI_OK;
+	return cli_error("%s has no name for %zu event%s of %s", table->name,
+			 lacking, cli_plural(lacking), data->in->path);
+}
+
+static int decode_recording(struct cli *cli, const char *path)
+{
+	struct pmutab_table table;
+	struct perfdata data;
+	struct cli_input in;
+	int status;
+
+	if (cli->argc || cli_value(cli, "type") || cli_value(cli, "pmu"))
+		return cli_usage(cli, "give -i FILE or a code, not both");
+	if (cli_input_open(&in, path))
+		return CLI_FAILED;
+	status = perfdata_open(&data, &in);
+	if (!status)
+		status = perfdata_table(&data, cli, &table);
+	if (!status)
+		status = print_recording(&data, &table, cli_flag(cli, "tsv"));
+	perfdata_close(&data);
+	cli_input_close(&in);
+	return status;
+}
+
+static int decode_code(struct cli *cli)
 {
 	const struct pmutab_machine *machine;
 	struct pmutab_decoding *all = NULL;
@@ -130,7 +184,22 @@ static int run_decode(struct cli *cli)
 	return status;
 }
 
+static int run_decode(struct cli *cli)
+{
+	if (cli_value(cli, "input"))
+		return decode_recording(cli, cli_value(cli, "input"));
+	if (!cli->argc)
+		return cli_usage(cli,
+				 "an argument is missing: pmutab decode %s",
+				 decode_command.synopsis);
+	return decode_code(cli);
+}
+
 static const struct option_spec decode_options[] = {
+	{ .name = "input",
+	  .letter = 'i',
+	  .value = "FILE",
+	  .help = "name each event of this perf.data, or - for standard input" },
 	{ .name = "type",
 	  .value = "N",
 	  .help = "the type in perf_event_attr; without it, every core PMU" },
@@ -144,12 +213,14 @@ static const struct option_spec decode_options[] = {
 
 const struct command decode_command = {
 	.name = "decode",
-	.synopsis = "[--type N | --pmu PMU] [--tsv] CONFIG [CONFIG1]",
+	.synopsis =
+		"[--type N | --pmu PMU] [--tsv] CONFIG [CONFIG1] | [--tsv] -i FILE",
 	.summary = "find the names of a raw event code",
 	.help = "Print the events that have this code: exact names first, then names with terms\n"
 		"added, and last the code as terms alone. A code is decimal, or hex as in 0x1c2\n"
-		"or r1c2. The command fails when it finds no name.\n",
+		"or r1c2. The command fails when it finds no name. A perf.data chooses its own\n"
+		"table.\n",
 	.options = decode_options,
-	.operands = CLI_OPERANDS_ONE_OR_TWO,
+	.operands = CLI_OPERANDS_UP_TO_TWO,
 	.run = run_decode,
 };

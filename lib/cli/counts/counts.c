@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: MIT
+/* Gather the lines of a file of counts into batches of whole intervals. */
+#define _POSIX_C_SOURCE 200809L
+#include <time.h>
+
+#include "counts.h"
+
+#define COUNTS_EVENTS_MAX 16384 /* distinct spellings, and as many units */
+#define COUNTS_BATCH_MAX 4000000
+
+/* A batch ends with the interval in which it reaches so many lines. */
+#define BATCH_LINES 32768
+
+/*
+ * Nothing marks the end of an interval, but perf writes each in one burst. So a
+ * pause of so many ms ends it: a short one if it is as long as the one before.
+ */
+#define PAUSE_FULL 20
+#define PAUSE_OTHER 400
+
+static double now(void)
+{
+	struct timespec time = { 0 };
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+double counts_age(const struct counts *counts)
+{
+	return now() - counts->opened;
+}
+
+int counts_open(struct counts *counts, const char *path)
+{
+	*counts = (struct counts){ .opened = now() };
+	if (cli_lines_open(&counts->lines, path))
+		return CLI_FAILED;
+	counts->path = counts->lines.path;
+	if (!perfdata_is_one(&counts->lines.input) ||
+	    !counts_open_recording(counts))
+		return CLI_OK;
+	counts_close(counts);
+	return CLI_FAILED;
+}
+
+static void clear_batch(struct counts *counts)
+{
+	atoms_free(&counts->labels);
+	atoms_free(&counts->places);
+	atoms_free(&counts->sample_keys);
+	free(counts->intervals);
+	free(counts->samples);
+	free(counts->items);
+	counts->intervals = NULL;
+	counts->samples = NULL;
+	counts->items = NULL;
+	counts->first_sample = counts->sample_count = counts->item_count = 0;
+}
+
+void counts_close(struct counts *counts)
+{
+	clear_batch(counts);
+	counts_close_recording(counts);
+	atoms_free(&counts->events);
+	atoms_free(&counts->units);
+	atoms_free(&counts->wanted);
+	free(counts->aliases);
+	for (size_t i = 0; i < counts->facts.count; i++)
+		free(counts->facts.items[i].name);
+	free(counts->facts.items);
+	cli_lines_close(&counts->lines);
+}
+
+void counts_add_fact(struct counts *counts, const char *name, double value)
+{
+	*ARRAY_PUSH(counts->facts.items, counts->facts.count) =
+		(struct assignment){ xstrdup(name), value };
+}
+
+void counts_clear_line(struct counts *counts)
+{
+	struct counts_line *line = &counts->line;
+
+	memset(line, 0, offsetof(struct counts_line, place));
+	line->counts = counts;
+	line->whole = counts->lines.text;
+	line->interval = line->unit = "";
+	line->count.running = line->count.percent = -1;
+	line->count.line = counts->lines.number;
+	*line->place = *line->cause = '\0';
+}
+
+struct counts_interval *counts_interval(struct counts *counts,
+					const char *label)
+{
+	size_t known = counts->labels.count;
+	uint32_t id = atom_add_text(&counts->labels, label);
+
+	return id == known ? ARRAY_PUSH(counts->intervals, known)
+			   : &counts->intervals[id];
+}
+
+/* Whether the line is of another interval than the count before it. */
+static bool turns(const struct counts *counts)
+{
+	return !counts->item_count ||
+	       strcmp(counts->line.interval,
+		      atom_text(&counts->labels, counts->interval));
+}
+
+static void add_to_sample(struct counts *counts, const struct counts_line *line)
+{
+	const uint32_t key[] = { counts->interval,
+				 atom_add_text(&counts->places, line->place) };
+	uint32_t index = atom_add(&counts->sample_keys, key, sizeof(key));
+	uint32_t item = (uint32_t)counts->item_count;
+
+	if (index == counts->sample_count)
+		*ARRAY_PUSH(counts->samples, counts->sample_count) =
+			(struct counts_sample){ key[0], key[1], item, item,
+						line->target };
+	else
+		counts->items[counts->samples[index].last].next = item;
+	counts->samples[index].last = item;
+	*ARRAY_PUSH(counts->items, counts->item_count) = line->count;
+}
+
+static void add_line(struct counts *counts)
+{
+	struct counts_line *line = &counts->line;
+	struct count *count = &line->count;
+	size_t known = counts->events.count;
+	struct counts_interval *interval;
+
+	if (turns(counts)) {
+		if (counts->item_count)
+			counts->full_count =
+				counts->intervals[counts->interval].count;
+		interval = counts_interval(counts, line->interval);
+		counts->interval = (uint32_t)(interval - counts->intervals);
+	}
+	interval = &counts->intervals[counts->interval];
+	interval->count++;
+	if (line->duration > 0)
+		interval->times[PMUTAB_TOOL_DURATION_TIME] = line->duration;
+	if (count->percent == 100 && count->running > interval->enabled &&
+	    counts_is_cpu(line->place))
+		interval->enabled = count->running;
+	counts->has_intervals |= *line->interval != '\0';
+	counts->has_places |= *line->place != '\0';
+
+	count->next = COUNTS_NONE;
+	count->unit = atom_add_text(&counts->units, line->unit);
+	count->event = atom_add_text(&counts->events, line->event);
+	if (count->event == known)
+		*ARRAY_PUSH(counts->aliases, known) = line->alias;
+	add_to_sample(counts, line);
+
+	if (max_size(counts->events.count, counts->units.count) >
+	    COUNTS_EVENTS_MAX)
+		counts->status = cli_error(
+			"%s:%zu: the file has more than 16384 different events",
+			counts->path, count->line);
+	else if (counts->item_count > COUNTS_BATCH_MAX)
+		counts->status = cli_error(
+			"%s:%zu: one interval has more than 4000000 counts",
+			counts->path, count->line);
+}
+
+static bool pauses(struct counts *counts)
+{
+	struct cli_input *in = &counts->lines.input;
+
+	if (in->is_file || !*atom_text(&counts->labels, counts->interval))
+		return false;
+	if (counts->recording)
+		return !counts_in_round(counts) &&
+		       cli_input_pauses(in, PAUSE_FULL);
+	return !counts->line.rest &&
+	       cli_input_pauses(in, counts->intervals[counts->interval].count ==
+						    counts->full_count
+					    ? PAUSE_FULL
+					    : PAUSE_OTHER);
+}
+
+/* Read up to the next count. Gives STEP_NOTHING only if @may_pause. */
+static enum counts_step read_count(struct counts *counts, bool may_pause)
+{
+	enum counts_step step = STEP_NOTHING;
+
+	while (step == STEP_NOTHING && !counts->status) {
+		if (may_pause && pauses(counts))
+			return STEP_NOTHING;
+		step = counts->recording ? counts_step_recording(counts)
+					 : counts_step_text(counts);
+	}
+	return counts->status ? STEP_END : step;
+}
+
+/* The line at hand opens a batch. Returns the first interval that is new. */
+static uint32_t open_batch(struct counts *counts)
+{
+	if (!counts->batches)
+		return 0;
+	if (turns(counts)) {
+		counts->full_count = counts->intervals[counts->interval].count;
+		clear_batch(counts);
+		return 0;
+	}
+	cli_warn(
+		"%s:%zu: the interval %s goes on after a pause; its results follow again",
+		counts->path, counts->line.count.line, counts->line.interval);
+	counts->first_sample = 0;
+	while (counts->samples[counts->first_sample].interval !=
+	       counts->interval)
+		counts->first_sample++;
+	return (uint32_t)counts->labels.count;
+}
+
+static void tell_of_passed(struct counts *counts)
+{
+	if (!counts->passed_count || counts->told_of_passed)
+		return;
+	counts->told_of_passed = true;
+	if (counts->passed_count == 1)
+		cli_note("%s:%s holds no count, and is passed over",
+			 counts->path, counts->passed);
+	else
+		cli_note(
+			"%s:%s and %zu more line%s hold no count, and are passed over",
+			counts->path, counts->passed, counts->passed_count - 1,
+			cli_plural(counts->passed_count - 1));
+}
+
+static void learn_events(struct counts *counts, const struct report *report)
+{
+	char name[PMUTAB_NAME_MAX + 1];
+	struct pmutab_input_info input;
+
+	counts->table = &report->table;
+	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_INPUTS) {
+		pmutab_input_describe(&report->set, id, &input);
+		if (input.kind <= PMUTAB_INPUT_LATENCY)
+			atom_add_text(&counts->wanted,
+				      counts_fold(name, input.name));
+	}
+}
+
+bool counts_next(struct counts *counts, const struct report *report)
+{
+	enum counts_step step;
+	uint32_t first = 0;
+	double started;
+	bool has_any;
+
+	if (!counts->table)
+		learn_events(counts, report);
+	step = counts->is_pending ? STEP_COUNT : read_count(counts, false);
+	has_any = step == STEP_COUNT;
+	if (has_any)
+		first = open_batch(counts);
+	started = now();
+	while (step == STEP_COUNT) {
+		add_line(counts);
+		step = read_count(counts, true);
+		if (step == STEP_COUNT && turns(counts) &&
+		    (counts->item_count >= BATCH_LINES ||
+		     (!counts->lines.input.is_file &&
+		      now() - started > PAUSE_OTHER / 1e3)))
+			break;
+	}
+	counts->is_pending = step == STEP_COUNT;
+	counts->has_paused = step == STEP_NOTHING;
+	counts->has_more = step != STEP_END;
+	if (counts->faults)
+		counts->status = CLI_FAILED;
+	if (counts->status)
+		return false;
+
+	tell_of_passed(counts);
+	if (!has_any && !counts->batches)
+		counts->status = cli_error(
+			"%s holds no counts; perf stat writes them to standard error, or with -o to a file",
+			counts->path);
+	if (has_any) {
+		counts_measure(counts, first);
+		counts->batches++;
+	}
+	return has_any;
+}

@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: MIT
+/* Find the table of a recording's machine, and its events' names in it. */
+#include "perfdata.h"
+
+/* How uname's name of a machine starts, and the tables' name; the first fits. */
+static const char *const arches[][2] = {
+	{ "aarch64", "arm64" }, { "arm64", "arm64" }, { "arm", "arm" },
+	{ "x86", "x86" },	{ "i", "x86" },	      { "ppc", "powerpc" },
+	{ "s390", "s390" },	{ "riscv", "riscv" },
+};
+
+static const char *arch_of(const struct perfdata *data)
+{
+	for (size_t i = 0; data->arch && i < ARRAY_SIZE(arches); i++)
+		if (text_after(data->arch, arches[i][0]))
+			return arches[i][1];
+	return NULL;
+}
+
+size_t perfdata_core_pmus(const struct perfdata *data)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < data->pmu_count; i++)
+		count += pmutab__pmu_is_core(data->pmus[i].name);
+	return count;
+}
+
+const char *perfdata_pmu(const struct perfdata *data,
+			 const struct perfdata_event *event)
+{
+	/* A generic event has its PMU's type in the top half of config. */
+	uint32_t type = legacy_is_core(event->type)
+				? (uint32_t)(event->config[0] >> 32)
+				: event->type;
+
+	for (size_t i = 0; type && i < data->pmu_count; i++)
+		if (data->pmus[i].type == type)
+			return data->pmus[i].name;
+	return NULL;
+}
+
+/* Whether the table "arm64/arm/cortex-a57-a72" is for "cortex_a72". */
+static bool is_for_model(const char *table, const char *model)
+{
+	size_t family = strcspn(model, "_");
+	const char *at = strrchr(table, '/');
+
+	if (!at || !model[family] || strncmp(at + 1, model, family))
+		return false;
+	while ((at = strchr(at + 1, '-'))) {
+		const char *end = text_after(at + 1, model + family + 1);
+
+		if (end && (!*end || *end == '-'))
+			return true;
+	}
+	return false;
+}
+
+/* Arm's PMUs may be named for their core: "armv8_cortex_a72". */
+static bool table_of_pmu(const struct perfdata *data, struct pmutab *pt,
+			 const char *pmu, struct pmutab_table *found)
+{
+	const char *model = text_after(pmu, "armv") ? strchr(pmu, '_') : NULL;
+	const char *arch = arch_of(data);
+	struct pmutab_table table;
+	bool is_found = false;
+
+	for (unsigned int i = 0; model && !pmutab_table_at(pt, i, &table);
+	     i++) {
+		const char *rest = arch ? text_after(table.name, arch) : NULL;
+
+		if (is_for_model(table.name, model + 1) &&
+		    (!is_found || (rest && *rest == '/'))) {
+			*found = table;
+			is_found = true;
+		}
+	}
+	return is_found;
+}
+
+static int table_of_file(struct perfdata *data, struct cli *cli,
+			 struct pmutab *pt, struct pmutab_table *table)
+{
+	const char *arch = cli->arch ? cli->arch : arch_of(data);
+	const char *path = data->in->path, *id = data->cpuid;
+	bool has_match = id && !pmutab_table_match(pt, arch, id, table);
+
+	if (has_match && !(table->flags & PMUTAB_TABLE_FALLBACK))
+		return CLI_OK;
+	for (size_t i = 0; i < data->pmu_count; i++)
+		if (table_of_pmu(data, pt, data->pmus[i].name, table))
+			return CLI_OK;
+	if (has_match)
+		cli_note("%s: its CPU, %s, has only the fallback table %s",
+			 path, id, table->name);
+	else if (id)
+		cli_note(
+			"%s: %s has no table for its CPU, %s; give --image or --table",
+			path, cli_image_name(cli), id);
+	else
+		cli_note(
+			"%s has no CPU id, so only the common events are known; give --table or --cpuid",
+			path);
+	if (has_match || !pmutab_table_common(pt, table))
+		return CLI_OK;
+	return cli_error("%s has no common table", cli_image_name(cli));
+}
+
+int perfdata_table(struct perfdata *data, struct cli *cli,
+		   struct pmutab_table *table)
+{
+	struct pmutab *pt;
+	int status;
+
+	data->is_table_chosen = cli_has_chosen(cli);
+	if (data->is_table_chosen)
+		status = cli_table(cli, table);
+	else if (cli_image(cli, &pt))
+		return CLI_FAILED;
+	else
+		status = table_of_file(data, cli, pt, table);
+	if (status || !cli->sysfs)
+		return status;
+	/* As if it had been given, so that sysfs gets the file's table. */
+	cli->table_name = table->name;
+	return cli_machine(cli, &data->sysfs);
+}
+
+static const struct pmutab_machine *machine_of(struct perfdata *data,
+					       const struct pmutab_table *table)
+{
+	struct perfdata_machine *known = data->machines;
+
+	if (data->sysfs)
+		return data->sysfs;
+	for (size_t i = 0; i < data->machine_count; i++)
+		if (known[i].table == table->index)
+			return known[i].is_open ? &known[i].machine : NULL;
+	known = ARRAY_PUSH(data->machines, data->machine_count);
+	known->table = table->index;
+	known->buffer = xcalloc(PMUTAB_MACHINE_SIZE, 1);
+	known->is_open = !pmutab_machine_init(&known->machine, table,
+					      known->buffer,
+					      PMUTAB_MACHINE_SIZE, NULL);
+	return known->is_open ? &known->machine : NULL;
+}
+
+static bool name_generic(struct perfdata *data,
+			 const struct perfdata_event *event,
+			 struct perfdata_name *name)
+{
+	uint32_t type = event->type == PERFDATA_TYPE_TOOL ? LEGACY_TOOL
+							  : event->type;
+	char text[LEGACY_NAME_SIZE];
+	struct legacy_event generic;
+	unsigned int cursor = 0;
+
+	while (event->type != LEGACY_TOOL &&
+	       pmutab__legacy_next(&cursor, text, &generic)) {
+		if (generic.type != type ||
+		    generic.config != (uint32_t)event->config[0])
+			continue;
+		name->name = perfdata_keep(data, text);
+		name->kind = "generic";
+		if (!legacy_is_core(type))
+			name->pmu = "";
+		return true;
+	}
+	return false;
+}
+
+static void name_by_table(struct perfdata *data, struct pmutab_table table,
+			  const struct perfdata_event *event,
+			  struct perfdata_name *name)
+{
+	bool is_core = *name->pmu ? pmutab__pmu_is_core(name->pmu)
+				  : event->type == PMUTAB_TYPE_RAW;
+	struct pmutab_code code = { .type = PMUTAB_TYPE_UNKNOWN };
+	const struct pmutab_machine *machine;
+	struct pmutab_decoding best;
+	int count;
+
+	if (!*name->pmu && !is_core)
+		return;
+	if (!data->is_table_chosen && perfdata_core_pmus(data) > 1)
+		table_of_pmu(data, table.pt, name->pmu, &table);
+	machine = machine_of(data, &table);
+	memcpy(code.config, event->config, sizeof(event->config));
+	code.pmu = *name->pmu ? name->pmu : NULL;
+	count = machine ? pmutab_decode(machine, &code, &best, 1, NULL) : 0;
+	name->is_lacking = is_core && (count <= 0 || !*best.name);
+	if (count <= 0)
+		return;
+	name->name = perfdata_keep(data, best.name);
+	name->terms = perfdata_keep(data, best.terms);
+	name->kind = cli_decoding_kind(&best);
+}
+
+struct perfdata_name perfdata_name(struct perfdata *data,
+				   const struct pmutab_table *table,
+				   const struct perfdata_event *event)
+{
+	const char *pmu = perfdata_pmu(data, event);
+	struct perfdata_name name = { "", pmu ? pmu : "", "", "unknown",
+				      "", false };
+	struct buf text = { 0 };
+
+	if (!name_generic(data, event, &name))
+		name_by_table(data, *table, event, &name);
+	if (!*name.name && *name.terms && !*name.pmu)
+		name.pmu = "cpu";
+
+	if (*name.name && *name.pmu)
+		buf_printf(&text, "%s/%s%s%s/", name.pmu, name.name,
+			   *name.terms ? "," : "", name.terms);
+	else if (*name.terms)
+		buf_printf(&text, "%s/%s/", *name.name ? name.name : name.pmu,
+			   name.terms);
+	else if (*name.name)
+		buf_add_text(&text, name.name);
+	else
+		buf_printf(&text, "%lu:0x%llx", (unsigned long)event->type,
+			   (unsigned long long)event->config[0]);
+	if (event->levels && text.data[text.size - 1] != '/')
+		buf_add_byte(&text, ':');
+	for (unsigned int i = 0; i < 3; i++)
+		if (event->levels >> i & 1)
+			buf_add_byte(&text, (uint8_t) "ukh"[i]);
+	name.event = perfdata_keep(data, buf_text(&text));
+	buf_free(&text);
+	return name;
+}

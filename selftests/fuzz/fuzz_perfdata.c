@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: MIT
+/* A perf.data, through "pmutab decode -i" and "pmutab eval". */
+#include "eval.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static struct cli cli;
+	struct perfdata recording;
+	struct pmutab_table table;
+	struct cli_input in;
+	bool is_stat;
+
+	if (cli_input_open(&in, fuzz_file(data, size)))
+		abort();
+	if (!perfdata_open(&recording, &in) &&
+	    !perfdata_table(&recording, &cli, &table))
+		for (size_t i = 0; i < recording.event_count; i++)
+			perfdata_name(&recording, &table, &recording.events[i]);
+	is_stat = recording.is_stat;
+	perfdata_close(&recording);
+	cli_input_close(&in);
+	if (is_stat)
+		fuzz_eval(data, size);
+	return 0;
+}

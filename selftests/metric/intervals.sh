@@ -1,0 +1,104 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# How long the intervals of -I lasted, and printing them as they end.
+# shellcheck source=selftests/metric/common.sh
+. "$PMUTAB_SRC/selftests/metric/common.sh"
+
+# A line for each timestamp, of a task that ran for 200 ms.
+lines_at() {
+	printf '%s;200;msec;task-clock;200000000;100.00;;\n' "$@"
+}
+
+# The timestamps that have a value, each with its value to one decimal.
+expect_known() {
+	tsv load
+	expect_eq "$1" "$(awk '{ printf "%s%.1f=%.1f", (NR > 1 ? " " : ""), $1, $4 }' "$OUT")"
+}
+
+a_whole_run_has_every_interval() {
+	lines_at 0.100100000 0.200200000 0.250200000 >c
+	expect_known '0.1=2.0 0.2=2.0 0.3=4.0'
+	expect_err ""
+	{ echo '# started on Monday' && lines_at 1.001000000; } >c
+	expect_known '1.0=0.2'
+}
+
+an_interval_whose_start_is_missing_has_no_value() {
+	lines_at 1.707646121 1.807865067 1.908108228 >c
+	expect_known '1.8=2.0 1.9=2.0'
+	expect_err_has 'the interval that ends at 1.707646121 s is not known'
+	lines_at 1.707646121 1.807865067 >c
+	expect_known '1.8=2.0'
+	lines_at 0.100100000 0.200200000 0.700700000 0.800800000 >c
+	expect_known '0.1=2.0 0.2=2.0 0.8=2.0'
+	lines_at 0.100100000 0.300300000 0.500500000 >c
+	expect_known '0.1=2.0'
+	lines_at 0.500500000 >c
+	tsv load
+	expect_refusal "the interval's start is not known"
+}
+
+a_cpus_run_time_tells_the_length() {
+	printf '%s;CPU0;50;msec;task-clock;100000000;100.00;;\n' 0.200200000 0.400400000 >c
+	tsv load
+	expect_refusal "the interval's start is not known"
+}
+
+a_duration_of_0_is_no_duration() {
+	counts '40;msec;task-clock;4;100.00;;' '0;;duration_time;1;100.00;;'
+	tsv load
+	expect_refusal 'duration_time (it is 0 in the file)'
+	counts '40.00 msec task-clock' '0      duration_time' '0.08 seconds time elapsed'
+	expect_value load 0.5
+}
+
+intervals_may_come_event_by_event() {
+	counts '1.0;6;;INST.ANY' '2.0;8;;INST.ANY' '1.0;2;;CLK.THREAD' '2.0;2;;CLK.THREAD'
+	tsv IPC
+	expect_rows '1.0 default_core IPC 3 0' '2.0 default_core IPC 4 0'
+}
+
+a_long_file_loses_nothing_between_batches() {
+	awk 'BEGIN { for (i = 1; i <= 11000; i++) for (k = 0; k < 3; k++)
+		printf "%d.001;CPU%d;500;msec;task-clock\n", i, k }' >c
+	tsv load
+	expect_eq 33000 "$(grep -c 'load.0\.[45]' "$OUT")"
+	expect_err ""
+}
+
+# Wait until the file "got" has so many lines.
+await() {
+	tries=0
+	until [ "$(grep -c . got)" -ge "$1" ]; do
+		[ $((tries += 1)) -lt 300 ] || fail "interval $1 is not printed"
+		sleep 0.1 2>/dev/null || sleep 1
+	done
+}
+
+each_interval_is_printed_as_it_ends() {
+	: >got
+	{
+		lines_at 1.000100000 && await 1
+		lines_at 2.000200000 && await 2
+		echo '2.000200000;3;;page-faults' && await 3
+	} | acme eval --counts - --tsv load >got 2>"$ERR"
+	expect_eq '1.000100000 2.000200000 2.000200000' "$(cut -f1 got | xargs)"
+	expect_err_has 'goes on after a pause'
+}
+
+the_image_may_be_overwritten_meanwhile() {
+	cp "$PMUTAB_SUITE_BUILD/acme.img" img
+	: >got
+	{
+		lines_at 1.000100000 && await 1
+		: >img
+		printf '2.0002;%s\n' '6400;Bytes;UNC_M.READS' '1;;INST_ANY' '1;;CLK.THREAD'
+	} | "$PMUTAB" --image img --table "$TABLE" eval --counts - --tsv >got 2>"$ERR"
+	grep -q read_rate got || fail "the counts are lost"
+}
+
+ktap_main a_whole_run_has_every_interval \
+	an_interval_whose_start_is_missing_has_no_value \
+	a_cpus_run_time_tells_the_length a_duration_of_0_is_no_duration \
+	intervals_may_come_event_by_event a_long_file_loses_nothing_between_batches \
+	each_interval_is_printed_as_it_ends the_image_may_be_overwritten_meanwhile
