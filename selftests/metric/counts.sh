@@ -31,6 +31,7 @@ form_bar() { form_changed 's/;/|/g'; }
 form_tab() { form_changed "s/;/$(printf '\t')/g"; }
 form_german() { form_changed 's/\([0-9]\)\.\([0-9]\)/\1,\2/g'; }
 form_german_comma() { form_changed 's/\([0-9]\)\.\([0-9]\)/\1,\2/g; s/;/,/g'; }
+form_grouped() { form_changed "s/;1000;/;1 000;/; s/2500000/2$(printf '\302\240')500$(printf '\302\240')000/"; }
 form_repeated() { form_changed 's/;1000;/;3.50%;1000;/'; }
 form_spaced() { form_changed 's/;/ ; /g; s/^/  /'; }
 form_quoted() { form_changed '/;/s/[^;]\{1,\}/"&"/g; s/;/,/g'; }
@@ -215,9 +216,11 @@ lines_without_a_count_get_one_notice() {
 }
 
 a_point_that_may_mark_thousands_is_told() {
-	counts 'INST.ANY;1.500' 'CLK.THREAD;1'
-	expect_value IPC 1.5
-	expect_err_has 'c:1: the point of 1.500 is read as a decimal point'
+	for line in 'INST.ANY;1.500' '1.500;;INST.ANY;9;100,00;;'; do
+		counts "$line" 'CLK.THREAD;1'
+		expect_value IPC 1.5
+		expect_err_has 'c:1: the point of 1.500 is read as a decimal point'
+	done
 }
 
 expect_bad_line() {
@@ -278,7 +281,7 @@ what_is_no_counts_file_is_named() {
 }
 
 set --
-for form in semicolon comma bar tab german german_comma repeated spaced quoted \
+for form in semicolon comma bar tab german german_comma grouped repeated spaced quoted \
 	comma_with_text json json_odd typed assigned table table_c table_german \
 	table_swiss table_french table_latin1 table_spaces table_indian \
 	table_pasted table_repeated table_old columns log; do

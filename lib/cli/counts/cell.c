@@ -179,6 +179,21 @@ void counts_ungroup(char *number, bool is_perfs)
 	*to = '\0';
 }
 
+void counts_doubt_point(const struct counts_line *line, const char *value)
+{
+	size_t whole = strspn(value, DIGITS);
+
+	if (value[whole] != '.' || whole > 3 || *value == '0' ||
+	    strlen(value + whole + 1) != 3 ||
+	    !counts_is_all(value + whole + 1, DIGITS) ||
+	    line->counts->told_of_point)
+		return;
+	line->counts->told_of_point = true;
+	cli_warn(
+		"%s:%zu: the point of %s is read as a decimal point; leave it out if it marks thousands",
+		line->counts->path, line->count.line, value);
+}
+
 void counts_mend_old_clock(struct counts_line *line, const char *value)
 {
 	const char *point = *line->unit ? NULL : strpbrk(value, ".,");

@@ -215,6 +215,8 @@ bool counts_is_event(const struct counts_line *line, const char *word);
 bool counts_opens_terms(const char *slash);
 /* Take the thousands separators out of a number, if they are that for sure. */
 void counts_ungroup(char *number, bool is_perfs);
+/* Warn, once, of a count such as "1.500", whose point could be either. */
+void counts_doubt_point(const struct counts_line *line, const char *value);
 /* Before Linux 4.19, perf gave its clocks in milliseconds with no unit. */
 void counts_mend_old_clock(struct counts_line *line, const char *value);
 

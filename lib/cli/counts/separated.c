@@ -74,9 +74,10 @@ static bool looks_like_value(const char *cell)
 	return *cell == '<' || ascii_is_digit(*cell);
 }
 
+/* In any way that a spreadsheet may write one. */
 static bool is_number(const char *cell)
 {
-	return ascii_is_digit(*cell) && counts_is_all(cell, DIGITS ".,");
+	return ascii_is_digit(*cell) && counts_is_all(cell, DIGITS ".,' Ee+-");
 }
 
 /* The first separator. A comma before a digit counts only if no other does. */
@@ -220,9 +221,10 @@ static bool take_tail(struct counts_line *line, struct cells *cells)
 {
 	struct count *count = &line->count;
 	const char *cell = peek(cells, 0);
+	char *running;
 
 	if (cell < cells->end && looks_like_value(peek(cells, 1)) &&
-	    !counts_is_all(cell, DIGITS ".,%E+")) {
+	    !is_number(cell) && !strchr(cell, '%')) {
 		take(cells);
 		if (*cell && !counts_add_place(line, COUNTS_CPUS, "", cell))
 			return false;
@@ -234,7 +236,9 @@ static bool take_tail(struct counts_line *line, struct cells *cells)
 		take(cells);
 		take(cells);
 	}
-	cli_number(take(cells), &count->running);
+	running = take(cells);
+	counts_ungroup(running, true);
+	cli_number(running, &count->running);
 	cli_number(take_number(cells, 2), &count->percent);
 	if (!strcmp(peek(cells, 1), COUNTS_AGGR_NR))
 		return counts_set_counters(line, peek(cells, 0));
@@ -257,7 +261,8 @@ static enum counts_parse parse_cells(struct counts_line *line,
 	line->unit = take(cells);
 	line->event = take(cells);
 	/* perf gives each further metric, and each group of them, a line. */
-	if (!*value && (!*line->event || is_number(line->event)))
+	if (!*value && (!*line->event || is_number(line->event)) &&
+	    !counts_is_cpu(line->unit) && !counts_is_aggregate(line->unit))
 		return PARSE_NO_COUNT;
 	counts_ungroup(value, false);
 	if (!counts_set_value(line, value))
@@ -270,6 +275,7 @@ static enum counts_parse parse_cells(struct counts_line *line,
 		return PARSE_FAULT;
 	}
 	counts_mend_old_clock(line, value);
+	counts_doubt_point(line, value);
 	return take_tail(line, cells) ? PARSE_COUNT : PARSE_FAULT;
 }
 

@@ -263,6 +263,7 @@ static enum counts_parse take_count(struct counts_line *line, char *value,
 	     !counts_add_place(line, COUNTS_CPUS, "", words[event + 1])))
 		return is_known || line->counts->in_table ? PARSE_FAULT
 							  : PARSE_OTHER;
+	counts_doubt_point(line, value);
 	line->count.percent = find_percent(line->whole);
 	line->counts->open_line = line->count.line;
 	return PARSE_COUNT;

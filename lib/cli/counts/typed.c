@@ -47,7 +47,6 @@ static char *find_pair(char *text)
 enum counts_parse counts_take_typed(struct counts_line *line, char *value)
 {
 	struct counts *counts = line->counts;
-	const char *point;
 
 	line->count.percent = 100;
 	counts_ungroup(value, false);
@@ -59,15 +58,8 @@ enum counts_parse counts_take_typed(struct counts_line *line, char *value)
 	if (counts->has_intervals && !counts_is_event(line, line->event))
 		return PARSE_OTHER;
 
-	point = strchr(value, '.');
-	if (point && point - value <= 3 && *value != '0' &&
-	    strlen(point + 1) == 3 && counts_is_all(point + 1, DIGITS) &&
-	    !counts->told_of_point && counts_is_event(line, line->event)) {
-		counts->told_of_point = true;
-		cli_warn(
-			"%s:%zu: the point of %s is read as a decimal point; leave it out if it marks thousands",
-			counts->path, line->count.line, value);
-	}
+	if (counts_is_event(line, line->event))
+		counts_doubt_point(line, value);
 	return PARSE_COUNT;
 }
 
