@@ -32,6 +32,7 @@ the_meter_adds_the_kinds_of_core_up() {
 	measure_moving meter -e inst_retired,cycles
 	expect_near "$(count_of inst_retired)" 80000000
 	expect_near "$(count_of cycles)" 80000000
+	expect_within "$(awk -F';' '$3 == "cycles" { print $5 }' "$OUT")" 99.9 100
 }
 
 # Scaling each PMU's count to the whole time, and then adding, would give 2 GHz.

@@ -197,7 +197,8 @@ static void read_sum_event(const struct linux_meter *self,
 	 */
 	if (event->count > 1 && self->target.pid != PMUTAB_ALL_CPUS &&
 	    first->enc.pmu->flags & PMUTAB_PMU_CORE) {
-		sum->enabled = least;
+		/* The parts start one by one, so their runs may outlast it. */
+		sum->enabled = least > sum->running ? least : sum->running;
 		if (!(first->count.flags & COUNT_UNSCALED))
 			sum->count = count_scale(sum->raw, least, sum->running);
 		if (failed && !result_is_refused(failed) && sum->running)
