@@ -19,6 +19,8 @@ total_of() {
 
 a_running_process_is_counted_to_its_end() {
 	need_counting
+	run "$PMUTAB" stat -x';' -e faults -- "$TOUCH" 3000
+	own=$(count_of faults)
 	mkfifo go
 	sh -c "read -r line <go; '$TOUCH' 3000; :" &
 	process=$!
@@ -26,7 +28,7 @@ a_running_process_is_counted_to_its_end() {
 	echo >go
 	wait "$process"
 	wait "$stat"
-	expect_within "$(total_of faults)" 3000 5000
+	expect_within "$(total_of faults)" "$own - 200" "$own + 1000"
 }
 
 a_command_only_times_the_process() {

@@ -166,7 +166,7 @@ void pmutab__meter_join(struct meter_counter *leader,
 			struct meter_counter *member);
 int pmutab__meter_add_events(struct linux_meter *self, const char *list);
 /* For struct plan_backend. */
-int pmutab__meter_resolve(struct pmutab_plan *plan, struct plan_event *event);
+int pmutab__meter_resolve(struct pmutab_plan *plan, struct plan_event *base);
 
 /* leaders.c */
 
