@@ -8,37 +8,10 @@
 #include "standin.h"
 #include "toy.image.h"
 
-static int countdown; /* the allocation that makes it 0 fails */
-static int live_blocks;
+#include "scarce.h"
 
 /* The linter reads each of those files on its own. */
 #ifndef __clang_analyzer__
-static void *scarce_realloc(void *old, size_t size)
-{
-	void *block = --countdown ? realloc(old, size) : NULL;
-
-	live_blocks += block && !old;
-	return block;
-}
-
-static void *scarce_calloc(size_t count, size_t size)
-{
-	void *block = scarce_realloc(NULL, count * size);
-
-	return block ? memset(block, 0, count * size) : NULL;
-}
-
-static void scarce_free(void *block)
-{
-	live_blocks -= block != NULL;
-	free(block);
-}
-
-#define malloc(size) scarce_realloc(NULL, size)
-#define calloc(count, size) scarce_calloc(count, size)
-#define realloc(old, size) scarce_realloc(old, size)
-#define free(block) scarce_free(block)
-
 #include "../../lib/linux/sysfs_open.c"
 #include "../../lib/linux/cpus.c"
 #include "../../lib/linux/file.c"

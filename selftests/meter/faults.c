@@ -12,8 +12,7 @@
 #include "../linux/standin.h"
 #include "toy.image.h"
 
-static int countdown; /* the allocation that makes it 0 fails */
-static int live_blocks;
+#include "../linux/scarce.h"
 
 static struct {
 	int countdown; /* the open that makes it 0 fails, */
@@ -27,27 +26,6 @@ static struct {
 
 /* The linter reads each of those files on its own. */
 #ifndef __clang_analyzer__
-static void *scarce_realloc(void *old, size_t size)
-{
-	void *block = --countdown ? realloc(old, size) : NULL;
-
-	live_blocks += block && !old;
-	return block;
-}
-
-static void *scarce_calloc(size_t count, size_t size)
-{
-	void *block = scarce_realloc(NULL, count * size);
-
-	return block ? memset(block, 0, count * size) : NULL;
-}
-
-static void scarce_free(void *block)
-{
-	live_blocks -= block != NULL;
-	free(block);
-}
-
 static long moody_open(long number, struct linux_attr *attr, long pid, long cpu,
 		       long group, unsigned long flags)
 {
@@ -79,11 +57,6 @@ static ssize_t moody_read(int fd, void *buf, size_t size)
 		words[1] = 2 * words[2];
 	return got;
 }
-
-#define malloc(size) scarce_realloc(NULL, size)
-#define calloc(count, size) scarce_calloc(count, size)
-#define realloc(old, size) scarce_realloc(old, size)
-#define free(block) scarce_free(block)
 
 #include "../../lib/linux/cpus.c"
 #include "../../lib/linux/event_attr.c"
