@@ -16,6 +16,8 @@
 #define REVISE_CELLS 4
 /* The share of a candidate's places that better ones must have left free. */
 #define REVISE_FREE_PERCENT 70
+/* Slots of the sieve for each operation. Fewer only let more through. */
+#define REVISE_SIEVE_SLOTS 16
 
 /* A phrase or a candidate, in a list that is sorted by gain. */
 struct revise_rank {
@@ -43,6 +45,13 @@ struct reviser {
 	struct lexicon *lexicon;
 	const struct phrase_prices *prices;
 	bool *dropped; /* by phrase */
+	/*
+	 * Most series occur once. A first pass fills the sieve, which counts
+	 * them up to 2 by a hash, so that the second need not keep those.
+	 */
+	uint8_t *sieve;
+	uint32_t sieve_size;
+	bool is_first_pass;
 	struct atoms ids; /* of the candidates' bytes */
 	struct revise_candidate *candidates;
 	struct revise_place *places; /* from 1 */
@@ -141,19 +150,40 @@ static void revise_mark_dropped(struct reviser *reviser)
 	free(ranks);
 }
 
+static bool revise_passes_sieve(struct reviser *reviser, const uint8_t *bytes,
+				size_t size)
+{
+	uint32_t hash = (uint32_t)size;
+	uint8_t *count;
+
+	/* Equal bytes must hash alike, and no more: sample three words. */
+	for (size_t i = 0; size >= 4 && i < 3; i++)
+		hash = (hash ^ hash >> 15 ^
+			format_le32(bytes + (size - 4) * i / 2)) *
+		       0x9e3779b1;
+	count = &reviser->sieve[(uint64_t)hash * reviser->sieve_size >> 32];
+	if (!reviser->is_first_pass)
+		return *count > 1;
+	*count += *count < 2;
+	return false;
+}
+
 /*
  * Note a place that gives these bytes, and return the candidate. Returns NULL if
- * the place overlaps the candidate's last.
+ * the sieve stops it, or if it overlaps the candidate's last place.
  */
 static struct revise_candidate *revise_note(struct reviser *reviser,
 					    const uint8_t *bytes, size_t size,
 					    size_t first, size_t count)
 {
 	size_t known = reviser->ids.count;
-	uint32_t id = atom_add(&reviser->ids, bytes, size);
 	struct revise_candidate *candidate;
 	const struct revise_place *last;
+	uint32_t id;
 
+	if (!revise_passes_sieve(reviser, bytes, size))
+		return NULL;
+	id = atom_add(&reviser->ids, bytes, size);
 	if (id == known)
 		ARRAY_PUSH(reviser->candidates, known)->bytes = bytes;
 	candidate = &reviser->candidates[id];
@@ -230,12 +260,12 @@ static void revise_note_cells(struct reviser *reviser,
 	reviser->item_count += phrase->cell_count;
 }
 
-static void revise_note_all(struct reviser *reviser,
-			    const struct phrase_stream *stream)
+static void revise_note_pass(struct reviser *reviser,
+			     const struct phrase_stream *stream)
 {
 	const struct lexicon *lexicon = reviser->lexicon;
 
-	ARRAY_PUSH(reviser->places, reviser->place_count)->count = 0;
+	reviser->item_count = 0;
 	for (size_t i = 0; i < stream->count; i++) {
 		const struct phrase_block *block = &stream->blocks[i];
 
@@ -246,6 +276,23 @@ static void revise_note_all(struct reviser *reviser,
 	for (size_t i = PHRASE_BYTES; i < lexicon->count; i++)
 		if (!reviser->dropped[i] && !lexicon->phrases[i].plain)
 			revise_note_cells(reviser, &lexicon->phrases[i]);
+}
+
+static void revise_note_all(struct reviser *reviser,
+			    const struct phrase_stream *stream)
+{
+	reviser->sieve_size =
+		(uint32_t)min_size(reviser->prices->op_count,
+				   INT32_MAX / REVISE_SIEVE_SLOTS) *
+			REVISE_SIEVE_SLOTS +
+		1;
+	reviser->sieve = xcalloc(reviser->sieve_size, sizeof(*reviser->sieve));
+	ARRAY_PUSH(reviser->places, reviser->place_count)->count = 0;
+	reviser->is_first_pass = true;
+	revise_note_pass(reviser, stream);
+	reviser->is_first_pass = false;
+	revise_note_pass(reviser, stream);
+	free(reviser->sieve);
 }
 
 static uint32_t revise_price(const struct reviser *reviser,
