@@ -1,17 +1,40 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
-# The stored images of format 1 still give their stored dump.
+# The stored images still give their stored dump. Those of format 2 have the same
+# tables as those of format 1, but for phrases.img, which has every marker and
+# two streams of phrases.
 
 # shellcheck source=selftests/ktap.sh
 . "$PMUTAB_SRC/selftests/ktap.sh"
 
 stored=$PMUTAB_SUITE/format1
 
-gives_the_stored_dump() {
-	run "$PMUTAB" --image "$stored/$1.img" dump
-	! grep -q codec "$ERR" || skip "this build lacks the codec"
+dump_stored() {
+	run "$PMUTAB" --image "$PMUTAB_SUITE/$1.img" dump
+	# Only a codec's own refusal is a skip, and stored.c checks that it is due.
+	! grep -q 'needs the codec' "$ERR" ||
+		skip "this build lacks the codec"
 	expect_status 0
+}
+
+gives_the_stored_dump() {
+	dump_stored "$1"
 	expect_same "$stored/dump.tsv" "$OUT"
+}
+
+phrases_give_the_stored_checksum() {
+	dump_stored format2/phrases
+	expect_eq "$(cat "$PMUTAB_SUITE/format2/phrases.cksum")" "$(cksum <"$OUT")"
+}
+
+format_1_is_still_written_byte_for_byte() {
+	need_build
+	for codec in none lz4 dense; do
+		run "$PMUTAB_GEN" --format 1 --compress $codec --block-size 256 \
+			-o new.img "$stored/none.img"
+		expect_status 0
+		expect_same "$stored/$codec.img" new.img
+	done
 }
 
 a_stored_image_can_be_built_anew() {
@@ -31,7 +54,12 @@ a_newer_format_is_refused_with_both_versions() {
 	grep -q '77.*[^0-9]2\b' "$ERR" || fail "$(cat "$ERR")"
 }
 
-ktap_main 'gives_the_stored_dump none' 'gives_the_stored_dump lz4' \
-	'gives_the_stored_dump dense' 'gives_the_stored_dump profiled' \
-	a_stored_image_can_be_built_anew \
+set --
+for format in format1 format2; do
+	for image in none lz4 dense profiled; do
+		set -- "$@" "gives_the_stored_dump $format/$image"
+	done
+done
+ktap_main "$@" phrases_give_the_stored_checksum \
+	format_1_is_still_written_byte_for_byte a_stored_image_can_be_built_anew \
 	a_newer_format_is_refused_with_both_versions

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * Images of format 1 that were stored at release 1.0 still answer lookups.
+ * The images that were stored when each format was released still answer lookups.
  * Never write them anew: they stand for those that users have kept.
  */
 #include <stdio.h>
@@ -66,27 +66,26 @@ static void check_lookups(struct pmutab *pt)
 	EXPECT_EQ(48, count);
 }
 
-static void check_stored(const char *name, enum pmutab_codec codec)
+static void check_format(int format, const char *name, enum pmutab_codec codec)
 {
 	char path[4096];
 	void *image;
 	size_t size;
 
-	if (!mode_is_built(codec, false))
-		SKIP("this build lacks the codec");
 	ASSERT_TRUE(test_env("PMUTAB_SUITE"));
-	snprintf(path, sizeof(path), "%s/format1/%s.img",
-		 test_env("PMUTAB_SUITE"), name);
+	snprintf(path, sizeof(path), "%s/format%d/%s.img",
+		 test_env("PMUTAB_SUITE"), format, name);
 	image = test_read_file(path, &size);
 	ASSERT_TRUE(image);
 
-	EXPECT_EQ(1, pmutab_image_query(image, size, PMUTAB_IMAGE_VERSION));
+	EXPECT_EQ(format,
+		  pmutab_image_query(image, size, PMUTAB_IMAGE_VERSION));
 	EXPECT_EQ(codec, pmutab_image_query(image, size, PMUTAB_IMAGE_CODEC));
 	EXPECT_EQ(0, pmutab_image_verify(image, size));
 	for (int shared = 0; shared <= PMUTAB_WITH_CAS; shared++) {
 		struct reader reader = { 0 };
 
-		test_context("%s", mode_name(shared));
+		test_context("format %d, %s", format, mode_name(shared));
 		if (EXPECT_EQ(0, reader_open(&reader, image, size, shared))) {
 			check_tables(&reader.pt);
 			check_lookups(&reader.pt);
@@ -94,6 +93,14 @@ static void check_stored(const char *name, enum pmutab_codec codec)
 		EXPECT_TRUE(reader_close(&reader));
 	}
 	free(image);
+}
+
+static void check_stored(const char *name, enum pmutab_codec codec)
+{
+	if (!mode_is_built(codec, false))
+		SKIP("this build lacks the codec");
+	for (int format = 1; format <= PMUTAB_FORMAT_VERSION; format++)
+		check_format(format, name, codec);
 }
 
 TEST(an_uncompressed_image_is_read)

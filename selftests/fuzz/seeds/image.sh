@@ -7,4 +7,4 @@ for codec in none lz4 dense; do
 	"$PMUTAB_GEN" --compress $codec --block-size 128 -o $codec-hot.img \
 		--profile "$tests/damage/hot.trace" "$tests/core/tree"
 done
-cp "$tests"/compat/format1/*.img .
+cp "$tests"/compat/format1/*.img "$tests/compat/format2/phrases.img" .
