@@ -86,7 +86,7 @@ static void arm_stop(struct pmutab_bare *bare)
 
 	arm_control(bare, 0);
 	overflows = pmutab__arm_read(ARM_OVSCLR, 0);
-	bare_for_each(counter, bare) {
+	for (counter = bare->first; counter; counter = counter->next) {
 		index = counter->index;
 		count = pmutab__arm_read(ARM_EVCNTR, index);
 		if (arm_is_chained(index))

@@ -32,9 +32,6 @@ struct pmutab_bare_driver {
 	void (*stop)(struct pmutab_bare *bare);
 };
 
-#define bare_for_each(counter, bare) \
-	for ((counter) = (bare)->first; counter; (counter) = (counter)->next)
-
 /* The lowest of the counters @among that is free, or PMUTAB_ELIMIT. */
 static inline int bare_free_counter(const struct pmutab_bare *bare,
 				    uint32_t among)

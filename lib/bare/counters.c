@@ -60,7 +60,7 @@ int pmutab_bare_stop(struct pmutab_bare *bare)
 	const struct pmutab_bare_counter *counter;
 
 	bare->driver->stop(bare);
-	bare_for_each(counter, bare)
+	for (counter = bare->first; counter; counter = counter->next)
 		if (counter->overflow)
 			return PMUTAB_ERANGE;
 	return 0;

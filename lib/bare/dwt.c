@@ -91,7 +91,7 @@ static void dwt_start(struct pmutab_bare *bare)
 	struct pmutab_bare_counter *counter;
 
 	bare->started = port_mmio_read(DWT_COUNTER(DWT_CYCCNT));
-	bare_for_each(counter, bare)
+	for (counter = bare->first; counter; counter = counter->next)
 		counter->count = port_mmio_read(DWT_COUNTER(counter->index));
 }
 
@@ -100,13 +100,13 @@ static void dwt_stop(struct pmutab_bare *bare)
 	struct pmutab_bare_counter *counter;
 	uint32_t cycles;
 
-	bare_for_each(counter, bare)
+	for (counter = bare->first; counter; counter = counter->next)
 		counter->count =
 			(uint32_t)(port_mmio_read(DWT_COUNTER(counter->index)) -
 				   counter->count);
 	cycles = (uint32_t)(port_mmio_read(DWT_COUNTER(DWT_CYCCNT)) -
 			    bare->started);
-	bare_for_each(counter, bare) {
+	for (counter = bare->first; counter; counter = counter->next) {
 		if (counter->index == DWT_CYCCNT)
 			continue;
 		counter->count &= DWT_SMALL_MAX;

@@ -206,7 +206,7 @@ static void riscv_start(struct pmutab_bare *bare)
 	struct pmutab_bare_counter *counter;
 
 	bare->started = riscv_read(RISCV_MCYCLE);
-	bare_for_each(counter, bare)
+	for (counter = bare->first; counter; counter = counter->next)
 		counter->count = riscv_read(counter->index);
 }
 
@@ -215,10 +215,10 @@ static void riscv_stop(struct pmutab_bare *bare)
 	struct pmutab_bare_counter *counter;
 	uint64_t cycles;
 
-	bare_for_each(counter, bare)
+	for (counter = bare->first; counter; counter = counter->next)
 		counter->count = riscv_read(counter->index) - counter->count;
 	cycles = riscv_read(RISCV_MCYCLE) - bare->started;
-	bare_for_each(counter, bare) {
+	for (counter = bare->first; counter; counter = counter->next) {
 		if (counter->index < RISCV_FIRST_HPM)
 			continue;
 		counter->count &= bare->mask;

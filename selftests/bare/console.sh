@@ -20,4 +20,13 @@ cpu_cycles=18000
 br_mis_pred_retired=35000"
 }
 
-ktap_main each_event_is_printed_once
+eval_reads_the_log_of_several_passes() {
+	console task-clock,cpu/event=8/ all | sed 's/^/[00:00:00.010] <inf> pmu: /' >log
+	run "$PMUTAB" --image "$PMUTAB_SUITE_BUILD/cortex_m.img" \
+		--table arm/cortex-m55 eval --counts log ipc backend_stall_share
+	expect_status 0
+	expect_out_has 0.500
+	expect_out_has 205.6
+}
+
+ktap_main each_event_is_printed_once eval_reads_the_log_of_several_passes

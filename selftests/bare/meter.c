@@ -186,7 +186,7 @@ TEST(more_events_than_counters_take_passes)
 /* A ratio of counts from two passes would be off, as no two runs are alike. */
 TEST(each_metric_is_counted_within_one_pass)
 {
-	double first[16];
+	double first[16] = { 0 };
 	size_t count = 0;
 
 	ASSERT_EQ(0, fixture_open(CORTEX_M55, NULL, "all"));

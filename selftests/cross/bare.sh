@@ -127,11 +127,26 @@ examples() {
 	choose_board cortex-m55
 	as_documented board_objects
 	ln -s "$PMUTAB_SRC/arch-json" .
+	# shellcheck disable=SC2016 # for eval to expand
 	eval "$(sed -n '/^pmutab-gen .*\\$/N; s/^pmutab-gen /"$PMUTAB_GEN" /p' \
 		"$PMUTAB_SRC/docs/porting.md")"
 	link_firmware "$PMUTAB_SUITE/examples.c" constants.c number.c counters.c \
 		meter.c names.c tables.c
 	run_firmware
+}
+
+the_amalgamation_has_the_counters() {
+	begin_target cortex-m55
+	choose_board cortex-m55
+	mkdir one
+	for file in pmutab.h pmutab.c; do
+		sh "$PMUTAB_SRC/lib/dist/amalgamate.sh" "$PMUTAB_SRC" "$file" >"one/$file"
+	done
+	"${prefix}gcc" -mthumb -mcpu=cortex-m55 -std=c11 -Wall -Wextra -Werror \
+		-ffreestanding -DPMUTAB_WITH_BARE=1 -c one/pmutab.c
+	run "${prefix}nm" pmutab.o
+	expect_out_has "T pmutab_bare_open"
+	expect_out_has "T pmutab_bare_meter_open"
 }
 
 # Loops of known length on the counters that qemu models.
@@ -143,8 +158,8 @@ counters() {
 	rv*) tree=$PMUTAB_SUITE/tree arch=riscv model=qemu ;;
 	*) tree=$PMUTAB_SRC/arch-json arch=arm,arm64 model=arm/cortex-a53 ;;
 	esac
-	"$PMUTAB_GEN" --defines events.h --symbol cpu --model $model "$tree"
-	"$PMUTAB_GEN" --arch $arch --no-text --no-common --block-size 512 \
+	"$PMUTAB_GEN" --defines events.h --symbol cpu --model "$model" "$tree"
+	"$PMUTAB_GEN" --arch "$arch" --no-text --no-common --block-size 512 \
 		--symbol tables -o tables.c --header tables.h "$tree"
 	link_firmware "$PMUTAB_SUITE/firmware.c" counters.c meter.c tables.c
 	case $1 in
@@ -165,5 +180,6 @@ counters() {
 }
 
 ktap_main "board cortex-m0" "board cortex-m0-cas-hook" "board cortex-m3" \
-	"board cortex-m55" "board rv32" examples "counters cortex-a53" \
+	"board cortex-m55" "board rv32" examples \
+	the_amalgamation_has_the_counters "counters cortex-a53" \
 	"counters cortex-a15" "counters rv32" "counters rv64"

@@ -52,9 +52,15 @@ static inline struct bare_event *bare_event_of(struct plan_event *event)
 	return (struct bare_event *)(void *)event;
 }
 
-#define bare_for_each_event(event, plan)                          \
-	for ((event) = bare_event_of((plan)->base.events); event; \
-	     (event) = bare_event_of((event)->base.next))
+static inline struct bare_event *bare_first(const struct bare_plan *plan)
+{
+	return bare_event_of(plan->base.events);
+}
+
+static inline struct bare_event *bare_next(const struct bare_event *event)
+{
+	return bare_event_of(event->base.next);
+}
 
 static inline void bare_refuse(struct bare_event *event, const char *why)
 {

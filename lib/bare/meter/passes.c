@@ -12,10 +12,10 @@ static bool passes_program(struct bare_plan *plan, uint32_t pass)
 	struct bare_event *event, *like;
 
 	pmutab_bare_clear(&plan->pmu);
-	bare_for_each_event(event, plan) {
+	for (event = bare_first(plan); event; event = bare_next(event)) {
 		if (event->pass != pass)
 			continue;
-		bare_for_each_event(like, plan)
+		for (like = bare_first(plan); like; like = bare_next(like))
 			if (like->pass == pass &&
 			    like->config == event->config &&
 			    like->levels == event->levels)
@@ -80,7 +80,7 @@ static void passes_collect(struct bare_plan *plan, uint32_t runs)
 
 	pmutab_bare_stop(&plan->pmu);
 	plan->runs += runs;
-	bare_for_each_event(event, plan) {
+	for (event = bare_first(plan); event; event = bare_next(event)) {
 		if (event->pass != plan->pass)
 			continue;
 		event->total += event->counter->count;
@@ -103,7 +103,7 @@ static void passes_forget(struct bare_plan *plan)
 	struct bare_event *event;
 
 	plan->runs = 0;
-	bare_for_each_event(event, plan) {
+	for (event = bare_first(plan); event; event = bare_next(event)) {
 		event->total = 0;
 		event->runs = 0;
 		event->has_overflowed = false;
@@ -145,7 +145,7 @@ int pmutab__bare_read(struct pmutab_plan *base, bool restart)
 
 	if (base->is_running)
 		passes_collect(plan, 0);
-	bare_for_each_event(event, plan)
+	for (event = bare_first(plan); event; event = bare_next(event))
 		if (event->pass)
 			passes_report(plan, event);
 	if (restart)

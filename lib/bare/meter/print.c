@@ -49,7 +49,7 @@ static bool print_is_chosen(struct bare_plan *plan,
 {
 	struct bare_event *other, *first = NULL;
 
-	bare_for_each_event(other, plan) {
+	for (other = bare_first(plan); other; other = bare_next(other)) {
 		if (!print_is_same(other, event))
 			continue;
 		if (!other->base.result.status)
@@ -71,7 +71,7 @@ void pmutab_bare_meter_print(const struct pmutab_meter *meter,
 	if (!meter->plan)
 		return;
 	plan = bare_plan_of(meter->plan);
-	bare_for_each_event(event, plan) {
+	for (event = bare_first(plan); event; event = bare_next(event)) {
 		const struct pmutab_result *result = &event->base.result;
 		struct sink sink = { name, sizeof(name) - 1, 0 };
 
