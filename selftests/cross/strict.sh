@@ -5,7 +5,7 @@
 . "$PMUTAB_SRC/selftests/cross/common.sh"
 
 # Those that the map of docs/design.md marks with a star.
-layers=$(sed -n 's/^\(lib\/[a-z]*\) \* .*/\1/p' "$PMUTAB_SRC/docs/design.md")
+layers=$(sed -n 's/^\(lib\/[a-z/]*\) \* .*/\1/p' "$PMUTAB_SRC/docs/design.md")
 avr="-mmcu=atmega1284p -Os"
 
 # Compile each source and each public header with the compiler and flags in "$@".
@@ -22,6 +22,12 @@ no_warning() {
 	done
 	"$@" -std=c99 -pedantic -Wall -Wconversion -Wshadow -Wvla -Wundef \
 		-Werror -ffreestanding -fsyntax-only -I"$PMUTAB_SRC/include"
+}
+
+# Each driver of lib/bare compiles only for its own architecture.
+no_warning_in_driver() {
+	layers="lib/bare lib/bare/meter"
+	no_warning "$@" -Wextra
 }
 
 # Run avr.c for the layer $1. The other arguments are the lines that it must print.
@@ -66,4 +72,9 @@ metrics_compute_on_avr() {
 
 ktap_main "no_warning gcc -Wextra" "no_warning clang -Wextra" \
 	"no_warning arm-none-eabi-gcc -Wextra -Os" "no_warning avr-gcc $avr" \
+	"no_warning_in_driver arm-none-eabi-gcc -mthumb -mcpu=cortex-m55" \
+	"no_warning_in_driver arm-none-eabi-gcc -mcpu=cortex-a15" \
+	"no_warning_in_driver aarch64-linux-gnu-gcc" \
+	"no_warning_in_driver riscv64-unknown-elf-gcc" \
+	"no_warning_in_driver riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32" \
 	events_encode_on_avr metrics_compute_on_avr
