@@ -30,7 +30,7 @@ phrases_give_the_stored_checksum() {
 format_1_is_still_written_byte_for_byte() {
 	need_build
 	for codec in none lz4 dense; do
-		run "$PMUTAB_GEN" --format 1 --compress $codec --block-size 256 \
+		run "$PMUTAB_GEN" --format 1 --compress "$codec" --block-size 256 \
 			-o new.img "$stored/none.img"
 		expect_status 0
 		expect_same "$stored/$codec.img" new.img
