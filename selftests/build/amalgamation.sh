@@ -64,7 +64,7 @@ the_sources_can_be_taken_as_they_are() {
 }
 
 # The linker drops each function that main() cannot reach. The core and lib/host
-# come whole; every other file of the library must keep a function.
+# come whole; every other file of the library must keep a function or a table.
 the_generator_has_no_layer_that_it_never_calls() {
 	need nm
 	take_files
@@ -72,12 +72,12 @@ the_generator_has_no_layer_that_it_never_calls() {
 	cc -ffunction-sections -Wl,--gc-sections -o empty empty.c ||
 		skip "the linker cannot drop functions"
 	cc -ffunction-sections -fdata-sections -Wl,--gc-sections -o gen pmutab-gen.c
-	nm gen | sed -n 's/.* T //p' >reached
+	nm gen | sed -n 's/.* [TR] //p' >reached
 	sed -n 's|^/\* ---- \(lib/.*\.c\) ---- \*/$|\1|p' pmutab-gen.c |
 		grep -v -e ^lib/core/ -e ^lib/host/ >files
 	grep -q lib/metric/syntax.c files
 	while read -r file; do
-		sed -n 's/^[a-z].*[ *]\(pmutab_[a-z0-9_]*\)(.*/\1/p' "$src/$file" |
+		sed -n 's/^[a-z].*[ *]\(pmutab_[a-z0-9_]*\)[[(].*/\1/p' "$src/$file" |
 			grep -q -x -F -f reached || fail "nothing calls $file"
 	done <files
 }
