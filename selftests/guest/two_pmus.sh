@@ -65,6 +65,35 @@ the_bundled_tables_serve_nobody_on_both_kinds() {
 	expect_near "$(metric_of "ipc [$BIG]")" 1
 }
 
+# eval, with the table of the kind $1, gives the metric $2 the value that stat
+# wrote into the same file, under the label $3.
+expect_eval_agrees() {
+	run "$PMUTAB" eval --table "arm64/$1" --tsv --counts counts "$2"
+	cat "$OUT" "$ERR"
+	expect_status 0
+	expect_near "$(cut -f3 "$OUT")" \
+		"$(awk -F';' -v label="${3:-$2}" '$7 == label { print $6 }' counts)"
+}
+
+# A program's lines are each scaled to the whole run, and those of -a add up.
+eval_reads_what_stat_wrote() {
+	pose_as 0 little
+	pose_as 1 little
+	"$PMUTAB" stat -x';' -o counts "$@" -M ipc,ghz -- work 10000000 0 1 1 1
+	expect_eval_agrees little ipc
+	expect_eval_agrees little ghz
+	expect_near "$(cut -f3 "$OUT")" 1
+}
+
+eval_reads_what_stat_wrote_for_two_tables() {
+	pose_as 0 little
+	pose_as 1 big
+	"$PMUTAB" stat -x';' -o counts -M kind,ghz -- work 10000000 0 1 1 1
+	expect_eval_agrees little kind "kind [$LITTLE]"
+	expect_eval_agrees big kind "kind [$BIG]"
+	expect_eval_agrees big ghz "ghz [$BIG]"
+}
+
 take_offline() {
 	echo 0 >"$CPUS/cpu$1/online"
 	at_end "echo 1 >$CPUS/cpu$1/online"
@@ -95,4 +124,6 @@ ktap_main each_kind_of_core_counts_its_share the_meter_adds_the_kinds_of_core_up
 	"an_offline_cluster_is_left_out meter 0 little 53" \
 	"an_offline_cluster_is_left_out stat 0 little 53" \
 	"an_offline_cluster_is_left_out meter 1 big 72" \
-	"an_offline_cluster_is_left_out stat 1 big 72"
+	"an_offline_cluster_is_left_out stat 1 big 72" \
+	eval_reads_what_stat_wrote "eval_reads_what_stat_wrote -a" \
+	eval_reads_what_stat_wrote_for_two_tables
