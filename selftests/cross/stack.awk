@@ -44,9 +44,8 @@ function deepest(name, direct,    i, callee, bytes, most, below) {
 		}
 	}
 	if (name in indirect) {
-		for (callee in frame) {
-			if (!(plain(callee) in pointer && plain(callee) in linked) ||
-			    !may_call(name, callee))
+		for (callee in target) {
+			if (!may_call(name, callee))
 				continue
 			if (callee ~ /^lib\/core\// && !(name in in_core))
 				continue
@@ -86,6 +85,9 @@ $1 == "edge:" {
 }
 
 END {
+	for (name in frame)
+		if (plain(name) in pointer && plain(name) in linked)
+			target[name] = 1
 	for (name in root) {
 		bytes = deepest(name, " ")
 		if (bytes > most) {
