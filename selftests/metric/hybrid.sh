@@ -56,6 +56,37 @@ the_table_tells_by_its_title() {
 	done
 }
 
-ktap_main a_tasks_lines_are_weighted_by_their_run_times \
+# Both kinds of core stand on the software PMU, and count page faults.
+eval_gives_what_stat_printed() {
+	mkdir -p tree/x86/duo
+	cat >tree/x86/duo/all.json <<-EOF
+		[{"MetricName": "work", "MetricExpr": "2 * work\\\\-done"}]
+	EOF
+	"$PMUTAB_GEN" -o img tree
+	for pmu in cpu_core cpu_atom; do
+		folder=sys/bus/event_source/devices/$pmu
+		mkdir -p "$folder/format" "$folder/events"
+		echo 1 >"$folder/type"
+		echo 0 >"$folder/cpus"
+		echo config:0-63 >"$folder/format/event"
+		echo event=2 >"$folder/events/work-done"
+	done
+	mkdir -p sys/devices/system/cpu
+	echo 0 >sys/devices/system/cpu/online
+	"$PMUTAB" stat "$@" -e task-clock -- true >/dev/null 2>&1 ||
+		skip "perf_event_open is refused"
+	"$PMUTAB" --image img --table x86/duo --sysfs sys stat "$@" -o c -M work -- sleep 0.05
+	theirs=$(sed -n 's/.*;\([0-9]*\);work$/\1/p
+		s/.*"metric-value" : "\([0-9]*\)".*/\1/p
+		s/^work  *\([0-9]*\).*/\1/p' c | xargs)
+	run "$PMUTAB" --image img --table x86/duo eval --counts c --tsv work
+	expect_status 0
+	expect_eq "$theirs" "$(awk '{ print $(NF - 1) }' "$OUT" | xargs)"
+}
+
+ktap_main "eval_gives_what_stat_printed -x;" "eval_gives_what_stat_printed -x; -a" \
+	"eval_gives_what_stat_printed -x; -a -I20" "eval_gives_what_stat_printed --json" \
+	"eval_gives_what_stat_printed -a -I20" \
+	a_tasks_lines_are_weighted_by_their_run_times \
 	the_lines_of_whole_cpus_are_added \
 	where_the_file_cannot_tell_each_pmu_has_a_result the_table_tells_by_its_title

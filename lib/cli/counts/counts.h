@@ -132,6 +132,7 @@ struct counts {
 	bool has_paused; /* the batch ended because the pipe did */
 	bool has_start; /* perf's own opening line was seen */
 	bool in_table;
+	char title_time[24]; /* the interval of that table, or "" */
 	size_t open_line; /* the last of a count in a table, with its metrics */
 	unsigned int faults;
 	size_t passed_count; /* of the lines that hold no count */

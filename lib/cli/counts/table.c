@@ -22,8 +22,8 @@ static const struct {
 	{ "Performance counter stats for 'system wide'", COUNTS_CPUS },
 	{ "Performance counter stats for 'CPU(s) ", COUNTS_CPUS },
 	{ "Performance counter stats for ", COUNTS_TASK },
-	{ "Counts on all CPUs during '", COUNTS_CPUS },
-	{ "Counts for '", COUNTS_TASK },
+	{ "Counts on all CPUs", COUNTS_CPUS },
+	{ "Counts for ", COUNTS_TASK },
 };
 
 static const struct {
@@ -51,6 +51,17 @@ static char *take_word(char **at)
 	return word;
 }
 
+/* pmutab stat -I gives each interval a table of its own. */
+static void take_title_time(struct counts *counts, const char *title)
+{
+	static const char words[] = ", in the interval up to ";
+	const char *time = strstr(title, words);
+
+	time = time ? time + strlen(words) : "";
+	snprintf(counts->title_time, sizeof(counts->title_time), "%.*s",
+		 (int)strspn(time, DIGITS "."), time);
+}
+
 static bool take_title(struct counts *counts, const char *text)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(titles); i++) {
@@ -60,6 +71,7 @@ static bool take_title(struct counts *counts, const char *text)
 			counts_add_fact(counts, "target_cpu",
 					titles[i].target == COUNTS_CPUS);
 		counts->target = titles[i].target;
+		take_title_time(counts, text);
 		return counts->in_table = true;
 	}
 	/* The heading of -I. */
@@ -158,6 +170,8 @@ static char *take_head(struct counts_line *line, char *at)
 
 	if (whole && at[whole] == '.' && strspn(at + whole + 1, DIGITS) == 9)
 		line->interval = take_word(&at);
+	else
+		line->interval = line->counts->title_time;
 	end = find_thread_end(at);
 	if (end) {
 		*end = '\0';
