@@ -134,6 +134,10 @@ void cli_put_tsv(FILE *out, const char *text)
 {
 	struct buf cell = { 0 };
 
+	if (!text[plain_length(text)] && !starts_markup(text)) {
+		fputs(text, out);
+		return;
+	}
 	cli_add_tsv(&cell, text);
 	cli_put_cell(out, buf_text(&cell), "");
 	buf_free(&cell);

@@ -2,7 +2,6 @@
 /* How the time and memory of "pmutab eval" grow with lines and with metrics. */
 #include "bench.h"
 
-#define ROUNDS 3
 #define CPUS 256
 
 static FILE *create(const char *path)
@@ -20,15 +19,15 @@ static void finish(FILE *out)
 		bench_die("cannot write a scratch file");
 }
 
-static struct bench_cost measure(const char *arguments)
+static struct bench_cost measure(const char *arguments, int rounds)
 {
 	struct bench_cost best = { 0 };
 
-	for (int i = 0; i < ROUNDS; i++)
+	for (int i = 0; i < rounds; i++)
 		bench_keep_best(
 			&best,
 			bench_shell(
-				"cd \"$BENCH_DIR\" && exec \"$PMUTAB\" eval --tsv --counts eval/counts %s >/dev/null",
+				"cd \"$BENCH_DIR\" && exec \"$PMUTAB\" eval --tsv --counts eval/counts %s >/dev/null 2>&1",
 				arguments));
 	return best;
 }
@@ -48,7 +47,7 @@ static struct bench_cost run_lines(const char *path, unsigned long count)
 			events[i / CPUS % ARRAY_SIZE(events)]);
 	}
 	finish(out);
-	return measure("--table arm64/arm/cortex-a53");
+	return measure("--table arm64/arm/cortex-a53", 1);
 }
 
 /* Each has an event of its own. Of every three, one lacks a fact. */
@@ -72,7 +71,7 @@ static struct bench_cost run_metrics(const char *path, unsigned long count)
 	free(tables);
 	bench_shell(
 		"cd \"$BENCH_DIR/eval\" && \"$PMUTAB_GEN\" -o img tree 2>/dev/null");
-	return measure("--image eval/img --table x86/many 2>/dev/null");
+	return measure("--image eval/img --table x86/many", 5);
 }
 
 static void compare(const char *what, unsigned long count,

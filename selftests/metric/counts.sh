@@ -179,6 +179,15 @@ other_places_have_theirs() {
 		'web default_core box_ticks 6 -'
 }
 
+a_log_may_have_any_prefix() {
+	for prefix in '12345  pmu: ' '10|INFO|pmu|' '6,339,5140900,-;pmu: ' 'pmu:' \
+		'Jan  2 10:00:00 board fw[12]: ' 'I/pmu ( 12): ' 'src/drv/pmu.c:12: ' \
+		'ts=1.5 level=info msg="' '10:00:00.123 -> ' '0.010000000 app-1 '; do
+		counts "${prefix}INST.ANY=6" "${prefix}CLK.THREAD=2"
+		expect_value IPC 3
+	done
+}
+
 a_thread_may_have_any_name() {
 	for name in '#hot' '# a b' 'a,b;c|d' '7z' 'a=5 b' 'x-1,2' '{"a' 'a"b' CPU1 'a/b/c'; do
 		for line in "$name-12,8,,UNC_CHA_TICKS,9,100.00,," \
@@ -289,7 +298,7 @@ for form in semicolon comma bar tab german german_comma grouped repeated spaced 
 done
 ktap_main "$@" standard_input_is_read each_interval_and_cpu_has_its_result \
 	a_thread_may_have_any_name the_table_has_places_and_intervals \
-	lines_without_a_count_get_one_notice \
+	lines_without_a_count_get_one_notice a_log_may_have_any_prefix \
 	a_point_that_may_mark_thousands_is_told \
 	other_places_have_theirs a_bad_line_is_an_error_with_its_number \
 	several_faults_are_reported_at_once what_is_no_counts_file_is_named

@@ -115,6 +115,11 @@ a_count_is_matched_by_its_code() {
 		expect_rows 'default_core ipc 3 -'
 		expect_err_has 'by what they encode to'
 	done
+	counts 'inst_retired 6' 'cpu_cycles 2'
+	run "$PMUTAB" --table arm64/arm/cortex-a53 eval --counts c --tsv
+	expect_rows 'default_core ipc 3 -'
+	run "$PMUTAB" --table arm64/arm/cortex-a53 eval --counts c --tsv insn_per_cycle
+	expect_out_has '	3	'
 	ipc_of 'r8 1' 'inst_retired 6' 'cpu_cycles 2'
 	expect_rows 'default_core ipc 3 -'
 	expect_err ""
@@ -129,6 +134,9 @@ terms_are_matched_where_formats_are_unknown() {
 	counts "4;;uncore_cha_0/$code,edge=0/" "6;;uncore_cha_1/$code/" \
 		"99;;uncore_imc_0/$code/"
 	expect_value box_ticks 5
+	TABLE=arm64/acme/core
+	counts 'r3f 10' 'armv8_pmuv3_0/event=0x11/ 1'
+	expect_value stalls 9 --cpuid 0x410fd490
 }
 
 a_scaled_value_is_made_raw() {

@@ -186,6 +186,8 @@ enum counts_parse counts_parse_json(struct counts_line *line, char *text);
 enum counts_parse counts_parse_separated(struct counts_line *line, char *text);
 enum counts_parse counts_parse_table(struct counts_line *line, char *text);
 enum counts_parse counts_parse_typed(struct counts_line *line, char *text);
+/* Whether @text has a "NAME=", apart from the terms of an event. */
+bool counts_has_pair(const char *text);
 /* The value of an event whose name a person or a firmware wrote. */
 enum counts_parse counts_take_typed(struct counts_line *line, char *value);
 /* The last resort: a line of cells that is a count, but cannot be read. */

@@ -342,8 +342,12 @@ enum counts_parse counts_parse_separated(struct counts_line *line, char *text)
 	if (has_two_columns(&cells))
 		return parse_columns(line, &cells);
 	result = parse_cells(line, &cells);
-	/* A line of another form may have commas and tabs too. */
-	return result == PARSE_COUNT ? result : PARSE_OTHER;
+	/* Other forms may have separators too, as in a log's prefix. */
+	if (result != PARSE_COUNT ||
+	    (!*line->place && counts_has_pair(line->whole) &&
+	     !counts_is_event(line, line->event)))
+		return PARSE_OTHER;
+	return PARSE_COUNT;
 }
 
 /* The separator around perf's "RUNTIME,PERCENT" in @text: its length, or 0. */

@@ -248,6 +248,21 @@ static enum counts_parse continue_count(struct counts_line *line)
 	return PARSE_DONE;
 }
 
+/*
+ * Whether a number and a word that is no known event are a log's prefix, or what
+ * the counted program printed: "12 files".
+ */
+static bool is_prose(const struct counts_line *line, bool is_close)
+{
+	if (counts_has_pair(line->whole))
+		return true;
+	if (*line->interval || *line->place)
+		return false;
+	return line->counts->has_intervals ||
+	       (!line->counts->in_table && is_close &&
+		!strchr(line->whole, '#'));
+}
+
 static enum counts_parse take_count(struct counts_line *line, char *value,
 				    size_t length)
 {
@@ -260,10 +275,8 @@ static enum counts_parse take_count(struct counts_line *line, char *value,
 	if (!count || count > WORDS_MAX || !ascii_is_alpha(*words[event]) ||
 	    (count > event + 1 && counts_is_all(words[event + 1], DIGITS)))
 		return PARSE_OTHER;
-	/* The counted program may have printed "12 files". */
 	is_known = is_event(line, words[event]);
-	if (!is_known && !line->counts->in_table && !*line->interval &&
-	    !*line->place && is_close && !strchr(line->whole, '#'))
+	if (!is_known && is_prose(line, is_close))
 		return PARSE_OTHER;
 	line->event = words[event];
 	if (event)

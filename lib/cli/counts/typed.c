@@ -44,6 +44,11 @@ static char *find_pair(char *text)
 	return NULL;
 }
 
+bool counts_has_pair(const char *text)
+{
+	return strchr(text, '=') && find_pair((char *)text);
+}
+
 enum counts_parse counts_take_typed(struct counts_line *line, char *value)
 {
 	struct counts *counts = line->counts;
@@ -74,7 +79,9 @@ static enum counts_parse take_pair(struct counts_line *line, char *name)
 		return PARSE_OTHER;
 	value = counts_trim(value + (*value == '='));
 	end = value + strlen(value);
-	while (end > value && strchr(",;" BLANKS, end[-1]))
+	while (end > value && strchr(",;|)]}" BLANKS, end[-1]))
+		*--end = '\0';
+	if (end > value && strchr(value, '"') == end - 1)
 		*--end = '\0';
 	if (*value == '"' && strchr(value + 1, '"') == end - 1) {
 		value++;

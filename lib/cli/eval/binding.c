@@ -59,6 +59,7 @@ static void describe_event(struct binding *binding, struct bind_event *event,
 	const char *alias = binding->counts->aliases[id];
 	struct event_name *own = &event->names[0].name;
 	size_t known = binding->pmus.count;
+	struct legacy_event generic;
 
 	event_name_parse(own, table, atom_text(&binding->counts->events, id));
 	event_name_parse(&event->names[1].name, table, own->label);
@@ -74,6 +75,8 @@ static void describe_event(struct binding *binding, struct bind_event *event,
 	event->is_core = *own->pmu && pmutab__pmu_is_core(own->pmu);
 	event->is_clock = text_after(own->event, "cpu-clock") ||
 			  text_after(own->event, "task-clock");
+	event->is_vendors = event->names[0].is_in_table &&
+			    !pmutab__legacy_find(own->event, &generic);
 	event->tool = tool_of(own);
 	event->unit = ATOM_NONE;
 	event->user_scale = assigned_to(binding, &binding->given->scales,

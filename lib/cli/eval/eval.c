@@ -160,6 +160,7 @@ static int run_batches(struct eval *eval)
 	int status;
 
 	eval->tallies = xcalloc(eval->report.row_count, sizeof(*eval->tallies));
+	eval->binding.is_survey = !eval->job->request.name_count;
 	set_facts(eval);
 	if (eval->job->output == EVAL_JSON)
 		cli_json_open(&eval->json, NULL, '[');

@@ -61,6 +61,7 @@ struct bind_event {
 	double factor; /* the raw count of the unit that it last had, or 0 */
 	uint32_t unit; /* that one, or ATOM_NONE */
 	enum pmutab_tool tool; /* or 0 */
+	bool is_vendors; /* it has a name of the table, and no generic one */
 	bool is_clock; /* cpu-clock or task-clock */
 	const struct count *count; /* in the sample at hand, or NULL */
 	const struct count *duplicate; /* a later one there, of another value */
@@ -126,6 +127,7 @@ struct binding {
 	struct atoms pmus;
 	size_t *pmu_marks; /* by PMU: the last sum that it went into */
 	size_t mark;
+	bool is_survey; /* no metric was named */
 	int status; /* CLI_FAILED once a count has been refused */
 	enum counts_target target; /* by #target_cpu */
 

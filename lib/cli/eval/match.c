@@ -79,11 +79,11 @@ static int compare_matches(const void *a, const void *b)
 /* Make @best the match of these two spellings, if that is better. */
 static void rank_pair(const struct bind_input *input,
 		      const struct spelling *want, const struct spelling *have,
-		      struct bind_match *best)
+		      enum bind_way ways, struct bind_match *best)
 {
 	struct bind_match match = { .event = best->event };
 
-	for (; match.way < BIND_WAYS; match.way++) {
+	for (; match.way < ways; match.way++) {
 		if (want->keys[match.way] == ATOM_NONE ||
 		    want->keys[match.way] != have->keys[match.way])
 			continue;
@@ -104,6 +104,14 @@ static void rank_pair(const struct bind_input *input,
 void match_input(struct binding *binding, struct bind_input *input, uint32_t id)
 {
 	struct bind_match best = { .event = id, .mode = BIND_MODE_NONE };
+	/*
+	 * Unless metrics are asked for, an event that has the vendor's name does
+	 * not also bring up those of its synonyms, which say the same again.
+	 */
+	enum bind_way ways = binding->is_survey &&
+					     binding->events[id].is_vendors
+				     ? BIND_BY_CODE
+				     : BIND_WAYS;
 
 	if (input->match_count &&
 	    input->matches[input->match_count - 1].event == id)
@@ -111,7 +119,7 @@ void match_input(struct binding *binding, struct bind_input *input, uint32_t id)
 	for (size_t i = 0; i < SPELLINGS; i++)
 		for (size_t j = 0; j < SPELLINGS; j++)
 			rank_pair(input, &input->names[i],
-				  &binding->events[id].names[j], &best);
+				  &binding->events[id].names[j], ways, &best);
 	if (best.mode == BIND_MODE_NONE)
 		return;
 	*ARRAY_PUSH(input->matches, input->match_count) = best;

@@ -54,6 +54,7 @@ static const char *add_settings(const struct binding *binding,
 {
 	const char *comma = *name->event && *name->terms ? "," : "";
 	struct pmutab_encoding enc[2];
+	struct pmutab_format format;
 	char *text;
 	int count;
 
@@ -74,9 +75,20 @@ static const char *add_settings(const struct binding *binding,
 	    (count > 1 &&
 	     memcmp(enc[0].config, enc[1].config, sizeof(enc->config))))
 		return NULL;
+	/* Without formats only raw codes encode, and no name could match them. */
+	if (pmutab_pmu_format(&binding->machine, enc->pmu, 0, &format, NULL))
+		return NULL;
 	buf_add(key, enc->config, sizeof(enc->config));
 	buf_add(key, &enc->config4, sizeof(enc->config4));
 	return enc->pmu->name;
+}
+
+/* Whether @event is a raw code that is just an event's number: x86 has a umask. */
+static bool read_raw(const struct pmutab_table *table, const char *event,
+		     uint64_t *code)
+{
+	return *event++ == 'r' && !pmutab__number_read(&event, true, code) &&
+	       !*event && (*code <= 0xff || !text_after(table->name, "x86/"));
 }
 
 /* The same by its terms, for a PMU whose formats only its sysfs has. */
@@ -87,9 +99,13 @@ static const char *add_terms(const struct pmutab_table *table,
 	struct buf text = { 0 };
 	struct pmutab_record rec;
 	struct event_name whole;
+	uint64_t code;
 	char *terms;
 
-	if (*name->event) {
+	if (read_raw(table, name->event, &code)) {
+		buf_printf(&text, "event=%llu", (unsigned long long)code);
+		home = *home ? home : PMUTAB_PMU_DEFAULT_CORE;
+	} else if (*name->event) {
 		if (event_name_find(name, table, &rec) ||
 		    buf_set_field(&text, &rec, PMUTAB_FIELD_ENCODING) <= 0) {
 			buf_free(&text);

@@ -219,6 +219,9 @@ struct perfdata_name perfdata_name(struct perfdata *data,
 			   name.terms);
 	else if (*name.name)
 		buf_add_text(&text, name.name);
+	else if (*name.pmu)
+		buf_printf(&text, "%s/config=0x%llx/", name.pmu,
+			   (unsigned long long)event->config[0]);
 	else
 		buf_printf(&text, "%lu:0x%llx", (unsigned long)event->type,
 			   (unsigned long long)event->config[0]);
