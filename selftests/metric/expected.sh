@@ -51,7 +51,13 @@ shown_events_are_read_back() {
 counts_as_people_have_them_are_read() {
 	need_data
 	while read -r file TABLE metric value; do
-		reference_eval --counts "$PMUTAB_DATA/counts/$file" "$metric"
+		# The reference tables have no microcontroller.
+		case $TABLE in
+		arm/*) set -- ;;
+		*) set -- --image "$PMUTAB_REF_IMAGE" --literal target_cpu=0 ;;
+		esac
+		run "$PMUTAB" "$@" --table "$TABLE" eval --tsv \
+			--counts "$PMUTAB_DATA/counts/$file" "$metric"
 		if [ "$value" = error ]; then
 			expect_refusal "$metric needs"
 			continue
