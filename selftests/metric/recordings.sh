@@ -41,7 +41,7 @@ r11/period=1000000/  cpu_cycles    exact'
 }
 
 each_form_and_byte_order_is_read() {
-	record "$1" "$2" $A53 armv8_pmuv3_0=10 a:10:8:u b:4:0x11 \
+	record "$1" "$2" "$A53" armv8_pmuv3_0=10 a:10:8:u b:4:0x11 \
 		0=300,10,5 1=200,10,10 .1000
 	run "$PMUTAB" decode -i c
 	expect_out 'a  armv8_pmuv3_0/inst_retired/u  exact
@@ -82,7 +82,7 @@ a_file_without_a_cpu_id_says_so() {
 	run "$PMUTAB" decode -i c
 	expect_status 1
 	expect_err_has 'c has no CPU id'
-	run "$PMUTAB" decode -i c --cpuid $A53
+	run "$PMUTAB" decode -i c --cpuid "$A53"
 	expect_out 'a  inst_retired  exact'
 	record file little - armv8_cortex_a53=9 a:9:8
 	run "$PMUTAB" decode -i c
@@ -90,7 +90,7 @@ a_file_without_a_cpu_id_says_so() {
 }
 
 a_file_that_is_cut_short_says_so() {
-	record pipe little $A53 a:4:8 0=1,1,1 .1
+	record pipe little "$A53" a:4:8 0=1,1,1 .1
 	for file in c "$REAL/arm64-stat.data"; do
 		size=$(wc -c <"$file")
 		for keep in 8 16 50 110 300 $((size - 24)) $((size - 1)); do

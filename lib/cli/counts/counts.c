@@ -281,8 +281,10 @@ bool counts_next(struct counts *counts, const struct report *report)
 	tell_of_passed(counts);
 	if (!has_any && !counts->batches)
 		counts->status = cli_error(
-			"%s holds no counts; perf stat writes them to standard error, or with -o to a file",
-			counts->path);
+			"%s holds no counts; %s", counts->path,
+			counts->passed_count
+				? "the forms that are read are perf stat's table, its -x with a comma, ';', '|' or a tab, its -j with an object on each line, and NAME VALUE"
+				: "perf stat writes them to standard error, or with -o to a file");
 	if (has_any) {
 		counts_measure(counts, first);
 		counts->batches++;

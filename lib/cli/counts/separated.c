@@ -90,10 +90,9 @@ static char find_separator(const char *text)
 			quoted = !quoted;
 		else if (*at == '/')
 			slashed = !slashed && counts_opens_terms(at);
-		else if (!quoted && (*at == ';' || *at == '|' || *at == '\t'))
-			return *at;
-		else if (!quoted && !slashed && *at == ',' &&
-			 !ascii_is_digit(at[1]))
+		else if (!quoted &&
+			 (*at == ';' || *at == '|' || *at == '\t' ||
+			  (*at == ',' && !slashed && !ascii_is_digit(at[1]))))
 			return *at;
 	}
 	return strchr(text, ',') ? ',' : '\0';

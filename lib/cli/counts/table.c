@@ -65,7 +65,7 @@ static void take_title_time(struct counts *counts, const char *title)
 static bool take_title(struct counts *counts, const char *text)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(titles); i++) {
-		if (!text_after(text, titles[i].start))
+		if (strncmp(text, titles[i].start, strlen(titles[i].start)))
 			continue;
 		if (!counts->target)
 			counts_add_fact(counts, "target_cpu",

@@ -229,7 +229,7 @@ int eval_run(const struct eval_job *job);
 /* explain.c */
 
 /* "1.5 s, CPU3" or "", for free(). */
-char *eval_title(const struct counts *counts, size_t sample);
+char *eval_title(const struct counts *counts, size_t index);
 /* Count the rows that have no value in the sample that was just computed. */
 void eval_tally(struct eval *eval, size_t sample);
 /* Explain those that first failed in this batch. */
