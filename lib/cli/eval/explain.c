@@ -111,6 +111,7 @@ void eval_explain_batch(struct eval *eval)
 {
 	struct report *report = &eval->report;
 	size_t bound = SIZE_MAX;
+	bool has_asked_all = false;
 
 	tell_of_guess(eval);
 	if (!eval->job->request.name_count)
@@ -123,7 +124,7 @@ void eval_explain_batch(struct eval *eval)
 		tally->is_due = false;
 		free(tally->title);
 		tally->title = eval_title(eval->counts, tally->sample);
-		if (eval->explained++ >= ROWS_EXPLAINED)
+		if (has_asked_all || eval->explained++ >= ROWS_EXPLAINED)
 			continue;
 		if (bound != tally->sample) {
 			bound = tally->sample;
@@ -131,10 +132,12 @@ void eval_explain_batch(struct eval *eval)
 				    &eval->counts->samples[bound]);
 			report_compute(report);
 		}
-		if (eval->job->request.name_count)
+		if (eval->job->request.name_count) {
 			report_explain(report, &report->rows[i]);
-		else
-			report_ask_for_facts(report, &report->rows[i]);
+			continue;
+		}
+		report_ask_for_facts(report, &report->rows[i]);
+		has_asked_all = !report_facts_to_ask(report);
 	}
 }
 

@@ -89,6 +89,8 @@ int report_read_options(const struct cli *cli, struct report_request *request);
 /* For report_open(). */
 int report_set_facts(struct report *report,
 		     const struct report_request *request);
+/* At most how many facts the user may still be asked for. */
+size_t report_facts_to_ask(struct report *report);
 /* Name the option for each fact that a row lacks, once for the report. */
 void report_ask_for_facts(struct report *report, const struct report_row *row);
 

@@ -5,7 +5,10 @@
 #define REPORT_FIRST_WORK ((size_t)64 << 10)
 #define REPORT_MOST_WORK ((size_t)256 << 20)
 
-/* After PMUTAB_EBUFFER, double the workspace. Returns whether to try again. */
+/*
+ * After PMUTAB_EBUFFER, grow the workspace. Returns whether to try again. Each try
+ * walks the table anew, and pages that stay unused are free: so take large steps.
+ */
 static bool make_room(struct report *report, int *ret)
 {
 	void *work;
@@ -16,7 +19,7 @@ static bool make_room(struct report *report, int *ret)
 		*ret = PMUTAB_ELIMIT;
 		return false;
 	}
-	report->work_size *= 2;
+	report->work_size *= 16;
 	work = xcalloc(report->work_size, 1);
 	pmutab_metric_move(&report->set, work, report->work_size);
 	free(report->work);

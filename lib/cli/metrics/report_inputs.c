@@ -126,6 +126,21 @@ static void ask_for_cpuid(void)
 	cli_note("give the CPU's id with --cpuid");
 }
 
+size_t report_facts_to_ask(struct report *report)
+{
+	struct pmutab_input_info input;
+	size_t count = 0;
+
+	pmutab_metric_for_each(id, &report->set, PMUTAB_WALK_INPUTS) {
+		pmutab_input_describe(&report->set, id, &input);
+		count += input.kind == PMUTAB_INPUT_AGGR_NR ||
+			 (!input.has_value &&
+			  (input.kind == PMUTAB_INPUT_LITERAL ||
+			   input.kind == PMUTAB_INPUT_CPUID));
+	}
+	return count - report->asked_count;
+}
+
 void report_ask_for_facts(struct report *report, const struct report_row *row)
 {
 	struct pmutab_metric_set *set = &report->set;
