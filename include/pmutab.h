@@ -202,7 +202,8 @@ struct pmutab_record {
 struct pmutab_iter {
 	int error;
 	/* private: */
-	uint32_t kind;
+	uint16_t kind;
+	uint16_t is_exact; /* pass over names that differ in case */
 	struct pmutab_table table;
 	const char *pmu;
 	const char *name;

@@ -183,8 +183,7 @@ int pmutab__compare_fence(struct pmutab_iter *it, uint32_t block);
 /* Set @it->bitpack to the block that the walk is at, and go to its first name. */
 bool pmutab__open_bitpack(struct pmutab_iter *it);
 
-/* walk.c: 1 for a record, 2 if no later one can be nearer in case, or 0. */
-#define WALK_EXACT 2
+/* walk.c: fill @rec and give 1, or leave it alone and give 0 or an error. */
 int pmutab__walk(struct pmutab_iter *it, struct pmutab_record *rec);
 
 /* attr.c */

@@ -11,7 +11,8 @@ void pmutab_iter_start(struct pmutab_iter *it, const struct pmutab_table *table,
 
 	it->table = *table;
 	it->error = 0;
-	it->kind = kind;
+	it->kind = (uint16_t)kind;
+	it->is_exact = false;
 	it->pmu = kind == PMUTAB_GROUP ? NULL : pmu;
 	it->name = name;
 	it->bitpack = NULL;
@@ -32,15 +33,14 @@ bool pmutab_iter_next(struct pmutab_iter *it, struct pmutab_record *rec)
 /* The first record whose name is right in case, or else the first. */
 static int find_best(struct pmutab_iter *it, struct pmutab_record *rec)
 {
-	struct pmutab_record other;
 	int found = pmutab__walk(it, rec);
 
 	if (!found)
 		return PMUTAB_ENOENT;
-	while (found == 1) {
-		found = pmutab__walk(it, &other);
-		if (found == WALK_EXACT)
-			*rec = other;
+	/* Bit-packed names are all in lower case, so none is nearer than another. */
+	if (found > 0 && !rec->bitpack && it->exact != it->folded) {
+		it->is_exact = true;
+		found = pmutab__walk(it, rec);
 	}
 	return found < 0 ? found : 0;
 }

@@ -5,19 +5,20 @@
 void pmutab__name_part(struct sink *sink, const char *name, size_t length,
 		       unsigned int marker)
 {
-	/* By marker: the dots to pass before the part, and the dot that ends it. */
-	static const uint8_t bounds[][2] = { { 1, 2 }, { 0, 1 }, { 2, 0 },
-					     { 1, 0 }, { 0, 0 }, { 0, 0 } };
+	/* By marker: the dots to pass before the part, and the most up to its end. */
+	static const uint8_t bounds[][2] = { { 1, 1 },	 { 0, 0 }, { 2, 255 },
+					     { 1, 255 }, { 0, 0 }, { 0, 255 } };
 	const uint8_t *bound = bounds[marker - TEXT_MARKER_MIN];
 	unsigned int dots = 0;
 
 	for (const char *end = name + length; name < end; name++) {
 		char upper = (char)ascii_upper((uint8_t)*name);
-		bool has_begun = dots >= bound[0];
+		unsigned int before = dots;
 
-		if (upper == '.' && ++dots == bound[1])
+		dots += *name == '.';
+		if (dots > bound[1])
 			break;
-		if (has_begun)
+		if (before >= bound[0])
 			pmutab__put(sink, &upper, 1);
 	}
 }

@@ -8,7 +8,7 @@ static uint32_t refs_take_bits(struct text_refs *refs)
 	const struct pmutab_record *rec = refs->rec;
 	unsigned int zeros = 0;
 
-	while (!pmutab__bits(rec->pt, rec->bitpack, refs->bit++, 1) &&
+	while (!(uint32_t)pmutab__bits(rec->pt, rec->bitpack, refs->bit++, 1) &&
 	       zeros < 31)
 		zeros++;
 	refs->bit += zeros;

@@ -104,8 +104,7 @@ static inline int seek_compare(struct pmutab_iter *it,
 	at += (uint32_t)(differ * SEEK_ONES >> 56);
 	if (at > left)
 		at = left;
-	/* With all names in lower case, none is nearer in case than another. */
-	it->exact = it->folded = (uint8_t)(kept + at);
+	it->folded = (uint8_t)(kept + at);
 	return name[at] - want[at];
 }
 

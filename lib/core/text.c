@@ -25,9 +25,11 @@ static int text_number(const struct pmutab_record *rec, unsigned int is_long,
 		*number = rec->text[is_long];
 		return 0;
 	}
-	err = pmutab__record_column(rec, COLUMN_TEXTS, &refs.column);
 	/* A bit-packed block has references only if the image has texts. */
-	if (err || !core_has_text(rec->pt))
+	if (!core_has_text(rec->pt))
+		return 0;
+	err = pmutab__record_column(rec, COLUMN_TEXTS, &refs.column);
+	if (err)
 		return err;
 	pmutab__refs_start(&refs, rec);
 	for (uint32_t i = 0; i <= 2 * (uint32_t)rec->row + is_long; i++)

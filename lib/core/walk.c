@@ -5,29 +5,30 @@
  */
 #include "core.h"
 
-/* Fill @rec with the row that was passed last, but for its attribute. */
-static port_noinline void walk_fill(const struct pmutab_iter *it,
-				    struct pmutab_record *rec)
+/* Fill @rec with the row that was passed last: 1, or 0 for another PMU's. */
+static int walk_take(const struct pmutab_iter *it, struct pmutab_record *rec,
+		     uint32_t attr)
 {
+	const char *pmu =
+		pmutab__attr_text(it->table.pt, attr, PMUTAB_FIELD_PMU);
+
+	if (!pmu)
+		return PMUTAB_ECORRUPT;
+	if (it->pmu && !ascii_equal(it->pmu, pmu))
+		return 0;
 	rec->pt = it->table.pt;
+	rec->pmu = pmu;
 	rec->table = it->table.index;
 	rec->kind = it->kind;
 	rec->bitpack = it->bitpack;
 	rec->block = it->block;
+	rec->attr = attr;
 	rec->row = (uint16_t)(it->row - 1);
+	/* The number of a bit-packed name. Placing a column's row replaces it. */
+	rec->item_at[0] = (uint16_t)(it->name_at - 1);
 	if (PLACE_ENABLED)
 		rec->text[0] = PLACE_UNKNOWN;
-}
-
-/* Give @rec its attribute and so its PMU: 1, or 0 if the walk wants another. */
-static int walk_take(const struct pmutab_iter *it, struct pmutab_record *rec,
-		     uint32_t attr)
-{
-	rec->attr = attr;
-	rec->pmu = pmutab__attr_text(rec->pt, attr, PMUTAB_FIELD_PMU);
-	if (!rec->pmu)
-		return PMUTAB_ECORRUPT;
-	return !it->pmu || ascii_equal(it->pmu, rec->pmu);
+	return 1;
 }
 
 /*
@@ -41,7 +42,7 @@ static int walk_bitpack(struct pmutab_iter *it, struct pmutab_record *rec)
 	int found = 0;
 
 	if (!it->bitpack && !pmutab__open_bitpack(it))
-		return it->error;
+		return 0;
 	while (!found) {
 		const uint8_t *block = it->bitpack;
 		uint32_t row = it->row;
@@ -56,13 +57,11 @@ static int walk_bitpack(struct pmutab_iter *it, struct pmutab_record *rec)
 		if (!pmutab__in_set(it, (uint32_t)pmutab__bitpack_cell(
 						pt, block, BITPACK_SET, row)))
 			continue;
-		walk_fill(it, rec);
-		rec->item_at[0] = (uint16_t)(it->name_at - 1);
 		found = walk_take(it, rec,
 				  (uint32_t)pmutab__bitpack_cell(
 					  pt, block, BITPACK_ATTR, row));
 	}
-	if (PLACE_ENABLED && !it->name && core_has_text(pt))
+	if (PLACE_ENABLED && found > 0 && !it->name && core_has_text(pt))
 		pmutab__place_bitpack(it, from, rec);
 	return found;
 }
@@ -84,8 +83,10 @@ static int walk_names(struct pmutab_iter *it, struct cursor *names)
 		if (name.kept > it->folded)
 			continue;
 		order = pmutab__compare(it, name.rest, name.kept, name.length);
-		if (order >= 0)
-			return !order;
+		if (order > 0)
+			break;
+		if (!order && (!it->is_exact || it->exact == it->folded))
+			return 1;
 	}
 	return 0;
 }
@@ -94,9 +95,12 @@ static int walk_names(struct pmutab_iter *it, struct cursor *names)
 static int walk_columns(struct pmutab_iter *it, struct pmutab_record *rec)
 {
 	struct cursor block, columns[COLUMN_COUNT];
+	struct cursor *attrs = &columns[COLUMN_ATTRS];
+	const uint8_t *first_attr;
 	struct cursor *names = &columns[COLUMN_NAMES];
 	struct cursor *sets = &columns[COLUMN_SETS];
-	uint32_t from = it->row, set_row = from;
+	uint32_t from = it->row, set_row = from, attr_item = 0;
+	bool keeps_place;
 	int found =
 		pmutab__key_block(it->table.pt, it->kind, it->block, &block);
 
@@ -111,29 +115,33 @@ static int walk_columns(struct pmutab_iter *it, struct pmutab_record *rec)
 		/* Front coding starts from the fence. */
 		pmutab__compare_fence(it, it->block);
 	}
+	keeps_place = PLACE_ENABLED && !it->name &&
+		      cursor_left(&block) - 1 <= PLACE_OFFSET_MAX;
+	/* A walk that keeps its place has that of the last row's attribute. */
+	first_attr = attrs->at;
+	if (keeps_place && from) {
+		attrs->at += it->item_at[0];
+		attr_item = 2 * (from - 1);
+	}
 
 	while ((found = walk_names(it, names)) > 0) {
-		struct cursor attrs = columns[COLUMN_ATTRS];
+		uint32_t row = it->row - 1;
 
-		pmutab__skip(sets, it->row - 1 - set_row, SKIP_VARINTS);
+		pmutab__skip(sets, row - set_row, SKIP_VARINTS);
 		set_row = it->row;
 		if (!pmutab__in_set(it, cursor_take(sets)))
 			continue;
-		it->name_at = (uint32_t)(names->at - block.at);
-		it->set_at = (uint32_t)(sets->at - block.at);
-		walk_fill(it, rec);
-		if (PLACE_ENABLED && !it->name &&
-		    cursor_left(&block) - 1 <= PLACE_OFFSET_MAX) {
-			pmutab__place_columns(it, block.at, columns, from, rec);
-			attrs.at += it->item_at[0];
-			from = it->row;
-		} else {
-			column_skip_rows(&attrs, COLUMN_ATTRS, rec->row, 0);
-		}
-		found = walk_take(it, rec, cursor_take(&attrs));
+		pmutab__skip(attrs, 2 * row - attr_item, SKIP_VARINTS);
+		attr_item = 2 * row + 1;
+		found = walk_take(it, rec, cursor_take(attrs));
 		if (found)
 			break;
 	}
+	it->name_at = (uint32_t)(names->at - block.at);
+	it->set_at = (uint32_t)(sets->at - block.at);
+	attrs->at = first_attr;
+	if (keeps_place && found > 0)
+		pmutab__place_columns(it, block.at, columns, from, rec);
 	return found;
 }
 
@@ -150,7 +158,7 @@ int pmutab__walk(struct pmutab_iter *it, struct pmutab_record *rec)
 		if (found < 0)
 			it->error = found;
 		else if (found)
-			return it->exact == it->folded ? WALK_EXACT : 1;
+			return 1;
 	}
 	return it->error;
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-BARE_PROGS := open tables lookup fields trace
+BARE_PROGS := open tables lookup fields trace midr
 PROGS := memory race roundtrip limits walk profile reference
 SCRIPTS := sizes.sh manual.sh
 BARE_SOURCES := fixture.c

@@ -55,6 +55,7 @@ the_counters_of_one_pmu_take_1_kib_of_code() {
 a_number_from_a_name_takes_4_kib_of_code() {
 	measure
 	at_most "$(figure name-to-number 3)" 4096
+	at_most "$(figure name-to-number 5)" 384
 	at_most $(($(figure name-to-number 3) + $(figure name-to-number 7))) 7000
 }
 
