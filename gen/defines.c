@@ -303,7 +303,7 @@ void defines_write(struct buf *out, const char *symbol,
 	if (!d.macros.count)
 		diag_error(
 			NULL,
-			"--defines: %s has no event whose terms have formats; give it a formats.csv, or add --base arch-json",
+			"--defines: %s has no event whose terms have formats; give it a formats.csv, or add --base PREFIX/share/pmutab/arch-json, which is arch-json in the source",
 			d.table);
 	else if (d.without_formats)
 		diag_notice(

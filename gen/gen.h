@@ -59,6 +59,7 @@ struct gen_options {
 	size_t output_count;
 	const char *header; /* or NULL */
 	const char *defines; /* or NULL */
+	const char *depfile; /* or NULL */
 	const char *symbol;
 	bool strict;
 	bool help;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* pmutab-gen: load the tables, build an image, read it back, write it. */
+#include "posix.h"
+
 #include "gen.h"
 
 enum {
@@ -37,8 +39,8 @@ static bool gen_write(const struct model *model,
 		      const struct buf *image, const struct buf *defines)
 {
 	size_t count = options->output_count;
-	struct output *outputs = xcalloc(count + 2, sizeof(*outputs));
-	struct buf array = { 0 }, header = { 0 };
+	struct output *outputs = xcalloc(count + 3, sizeof(*outputs));
+	struct buf array = { 0 }, header = { 0 }, rule = { 0 };
 	bool good;
 
 	for (size_t i = 0; i < count; i++) {
@@ -62,8 +64,16 @@ static bool gen_write(const struct model *model,
 		outputs[count].path = options->defines;
 		outputs[count++].content = defines;
 	}
-	good = output_write(outputs, count);
+	if (options->depfile) {
+		for (size_t i = 0; i < count; i++)
+			depend_add_target(&rule, outputs[i].path);
+		depend_finish(&rule);
+		outputs[count].path = options->depfile;
+		outputs[count++].content = &rule;
+	}
+	good = !diag_error_count() && output_write(outputs, count);
 
+	buf_free(&rule);
 	buf_free(&array);
 	buf_free(&header);
 	free(outputs);
@@ -106,7 +116,7 @@ int main(int argc, char **argv)
 	/* One write for each message, so that those of "make -j" do not mix. */
 	setvbuf(stderr, line, _IOLBF, sizeof(line));
 	diag_start(stderr, false);
-	if (!options_parse(&options, argc, argv)) {
+	if (!options_parse(&options, argc, posix_arguments(argv))) {
 		diag_notice("see \"pmutab-gen --help\"");
 		status = GEN_EXIT_USAGE;
 	} else if (options.help) {

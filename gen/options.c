@@ -11,6 +11,7 @@ enum options_id {
 	OPTIONS_OUTPUT,
 	OPTIONS_HEADER,
 	OPTIONS_DEFINES,
+	OPTIONS_DEPFILE,
 	OPTIONS_SYMBOL,
 	OPTIONS_ARCH,
 	OPTIONS_MODEL,
@@ -38,6 +39,8 @@ static const struct option_spec options_specs[] = {
 		"also write the declarations and the buffer sizes" },
 	[OPTIONS_DEFINES] = { "defines", 0, "FILE",
 		"write one model's events as macros; needs no -o" },
+	[OPTIONS_DEPFILE] = { "depfile", 0, "FILE",
+		"also write a rule for make or ninja of what was read" },
 	[OPTIONS_SYMBOL] = { "symbol", 0, "NAME",
 		"define NAME_image[] and NAME_size (pmutab_builtin)" },
 	[OPTIONS_ARCH] = { "arch", 0, "A,...",
@@ -205,6 +208,9 @@ static void options_set(struct gen_options *options, enum options_id id,
 	case OPTIONS_DEFINES:
 		options->defines = value;
 		break;
+	case OPTIONS_DEPFILE:
+		options->depfile = value;
+		break;
 	case OPTIONS_SYMBOL:
 		options_set_symbol(options, value);
 		break;
@@ -304,7 +310,13 @@ static void options_check(const struct gen_options *options)
 				    options->header);
 		options_check_apart("-o and --defines", options->outputs[i],
 				    options->defines);
+		options_check_apart("-o and --depfile", options->outputs[i],
+				    options->depfile);
 	}
+	options_check_apart("--header and --depfile", options->header,
+			    options->depfile);
+	options_check_apart("--defines and --depfile", options->defines,
+			    options->depfile);
 	options_check_apart("--header and --defines", options->header,
 			    options->defines);
 }

@@ -55,8 +55,9 @@ static bool output_is_stream(const char *path)
 
 static int output_stream(const struct output *output)
 {
-	int fd = output_is_stdout(output->path) ? dup(STDOUT_FILENO)
-						: open(output->path, O_WRONLY);
+	int fd = output_is_stdout(output->path)
+			 ? dup(STDOUT_FILENO)
+			 : posix_open(output->path, O_WRONLY);
 
 	return fd < 0 ? errno : output_fill(fd, output->content);
 }
@@ -104,8 +105,8 @@ static int output_stage(struct output *output)
 			output_folder_size(&output->target));
 		buf_printf(temporary, ".pmutab-gen.%ld.%u", (long)getpid(),
 			   serial++);
-		fd = open(buf_text(temporary), O_WRONLY | O_CREAT | O_EXCL,
-			  0666);
+		fd = posix_open(buf_text(temporary),
+				O_WRONLY | O_CREAT | O_EXCL, 0666);
 	} while (fd < 0 && errno == EEXIST);
 	if (fd < 0) {
 		err = errno;
@@ -147,11 +148,9 @@ static bool output_replace_files(struct output *outputs, size_t count)
 
 bool output_write(struct output *outputs, size_t count)
 {
-	sigset_t all, before;
 	bool good;
 
-	/* Exceeding "ulimit -f" then fails the write, as a full disk does. */
-	signal(SIGXFSZ, SIG_IGN);
+	posix_survive_size_limit();
 	for (struct output *output = outputs; output < outputs + count;
 	     output++)
 		if (output_is_stream(output->path) &&
@@ -159,9 +158,8 @@ bool output_write(struct output *outputs, size_t count)
 			return false;
 
 	/* Block signals, so that none leaves a temporary file behind. */
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &before);
+	posix_block_signals(true);
 	good = output_replace_files(outputs, count);
-	sigprocmask(SIG_SETMASK, &before, NULL);
+	posix_block_signals(false);
 	return good;
 }

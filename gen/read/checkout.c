@@ -13,7 +13,10 @@ bool checkout_lacks(const char *path)
 {
 	struct stat st;
 
-	return stat(path, &st) && (errno == ENOENT || errno == ENOTDIR);
+	if (!stat(path, &st) || (errno != ENOENT && errno != ENOTDIR))
+		return false;
+	depend_on_absence(path);
+	return true;
 }
 
 char *checkout_path(const char *root, const char *name)

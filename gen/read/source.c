@@ -141,10 +141,11 @@ static int source_fill(struct source *source, int fd)
 
 bool source_read_raw(struct source *source, const char *path)
 {
-	int fd = open(path, O_RDONLY);
+	int fd = posix_open(path, O_RDONLY);
 	int err = errno;
 
 	*source = (struct source){ .path = path };
+	depend_on_file(path);
 	if (fd >= 0) {
 		err = source_fill(source, fd);
 		close(fd);

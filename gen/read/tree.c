@@ -188,6 +188,7 @@ static void tree_scan_folder(struct tree_scanner *scanner,
 	size_t count, size;
 	char **names = tree_list(scanner, level->path, &count);
 
+	depend_on_folder(level->path);
 	buf_add_text(&path, level->path);
 	if (path.data[path.size - 1] != '/')
 		buf_add_byte(&path, '/');

@@ -46,7 +46,12 @@ int memcmp(const void *a, const void *b, size_t size);
 #define port_likely(x) __builtin_expect(!!(x), 1)
 #define port_unlikely(x) __builtin_expect(!!(x), 0)
 #define port_noinline __attribute__((__noinline__))
+#ifdef __clang__
 #define port_printf(f, a) __attribute__((__format__(__printf__, f, a)))
+#else
+/* To gcc, plain printf is the target's own, which may predate C99's %zu. */
+#define port_printf(f, a) __attribute__((__format__(__gnu_printf__, f, a)))
+#endif
 /* A block copy of a constant size, which must not become a call. */
 #define port_copy(dst, src, size) __builtin_memcpy(dst, src, size)
 #else

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The files and folders that were read, as a rule for make or ninja. A folder's
+ * time changes when it gains or loses a file, so that remakes the image too.
+ */
+#include "read.h"
+
+static struct atoms depend_paths;
+
+void depend_on_file(const char *path)
+{
+	atom_add_text(&depend_paths, path);
+}
+
+/* With "/.", lest make's built-in rules try to link "tables" from tables.c. */
+void depend_on_folder(const char *path)
+{
+	char *dot = checkout_path(path, ".");
+
+	depend_on_file(dot);
+	free(dot);
+}
+
+void depend_on_absence(const char *path)
+{
+	char *folder = xstrdup(path), *slash = strrchr(folder, '/');
+
+	if (slash && slash != folder) {
+		*slash = 0;
+		/* If that is absent too, checkout_lacks() goes further up. */
+		if (!checkout_lacks(folder))
+			depend_on_folder(folder);
+	}
+	free(folder);
+}
+
+static void depend_add_path(struct buf *out, const char *path)
+{
+	for (const char *at = path; *at; at++) {
+		bool is_drive = at == path + 1 && at[1] == '/';
+
+		if (*at == '$')
+			buf_add_byte(out, '$');
+		else if (*at == ' ' || *at == '#' || (*at == ':' && !is_drive))
+			buf_add_byte(out, '\\');
+		buf_add_byte(out, (uint8_t)*at);
+	}
+}
+
+static void depend_add_checked(struct buf *out, const char *path)
+{
+	if (strpbrk(path, "\t\n\r;|\\"))
+		diag_error(
+			PLACE_OF(path),
+			"--depfile: make cannot read a path with a tab, a line break, ';', '|' or '\\'");
+	depend_add_path(out, path);
+}
+
+void depend_add_target(struct buf *out, const char *path)
+{
+	if (out->size)
+		buf_add_byte(out, ' ');
+	depend_add_checked(out, path);
+}
+
+void depend_finish(struct buf *out)
+{
+	buf_add_byte(out, ':');
+	for (uint32_t id = 0; id < depend_paths.count; id++) {
+		buf_add_text(out, " \\\n ");
+		depend_add_checked(out, atom_text(&depend_paths, id));
+	}
+	buf_add_text(out, "\n\n");
+	/* As "cc -MP" does, so that an input that has gone stops no build. */
+	for (uint32_t id = 0; id < depend_paths.count; id++) {
+		depend_add_path(out, atom_text(&depend_paths, id));
+		buf_add_text(out, ":\n");
+	}
+}
