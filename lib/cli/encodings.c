@@ -4,8 +4,9 @@
 
 void cli_explain_missing_sysfs(void)
 {
-	cli_note("give a copy of that machine's /sys with --sysfs DIR; "
-		 "for core PMUs, an image made with --base arch-json will do");
+	cli_note("give a copy of that machine's /sys with --sysfs DIR");
+	cli_note(
+		"for core PMUs, an image will do that pmutab-gen made with --base PREFIX/share/pmutab/arch-json, which is arch-json in the source");
 }
 
 int cli_encode(struct cli *cli, const char *events,

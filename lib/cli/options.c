@@ -18,7 +18,7 @@ struct cli_use {
 
 const struct option_spec cli_global_options[] = {
 	{ "image", 0, "FILE", "use this image, not the one that is built in" },
-	{ "table", 0, "ARCH/MODEL",
+	{ "table", 0, "[ARCH/]MODEL",
 	  "use this table, not that of the host's CPU" },
 	{ "cpuid", 0, "ID",
 	  "use the table of this CPU, such as GenuineIntel-6-8F-8" },

@@ -154,11 +154,40 @@ static void explain_building(void)
 		"'pmutab tables' lists those at hand, and --table chooses one");
 }
 
+/* Whether @name ends with the folders @tail, as "x86/skylake" with "skylake". */
+static bool has_tail(const char *name, const char *tail)
+{
+	while ((name = strchr(name, '/')))
+		if (!ascii_fold_compare(++name, tail))
+			return true;
+	return false;
+}
+
+/* Count the tables whose names end as --table says, and list them in @names. */
+static size_t tables_by_tail(const struct cli *cli, struct pmutab *pt,
+			     struct pmutab_table *last, struct buf *names)
+{
+	struct pmutab_table table;
+	size_t count = 0;
+
+	for (unsigned int i = 0; !pmutab_table_at(pt, i, &table); i++) {
+		if (!has_tail(table.name, cli->table_name) ||
+		    !is_of_arch(&table, cli->arch))
+			continue;
+		cli_join(names, " ", table.name);
+		*last = table;
+		count++;
+	}
+	return count;
+}
+
 static int table_by_name(struct cli *cli, struct pmutab *pt,
 			 struct pmutab_table *table)
 {
 	int err = pmutab_table_find(pt, cli->table_name, table);
 	struct suggest s = { .wanted = cli->table_name };
+	struct buf names = { 0 };
+	size_t count;
 
 	if (err == PMUTAB_ENOENT && cli->arch) {
 		char *name = xformat("%s/%s", cli->arch, cli->table_name);
@@ -173,6 +202,15 @@ static int table_by_name(struct cli *cli, struct pmutab *pt,
 		return CLI_OK;
 	if (err != PMUTAB_ENOENT)
 		return cli_fail(err, "%s", cli_image_name(cli));
+
+	count = tables_by_tail(cli, pt, table, &names);
+	if (count > 1) {
+		cli_error("%zu tables are called '%s'", count, cli->table_name);
+		cli_note("choose one of: %s", buf_text(&names));
+	}
+	buf_free(&names);
+	if (count)
+		return count == 1 ? CLI_OK : CLI_FAILED;
 
 	cli_error("%s has no table '%s'", cli_image_name(cli), cli->table_name);
 	for (unsigned int i = 0; !pmutab_table_at(pt, i, table); i++)

@@ -34,7 +34,7 @@ tables_obeys_arch_and_cpuid() {
 }
 
 a_table_is_chosen_in_each_way() {
-	for way in --table=X86/Alpha --cpuid=Acme-6-2B-4; do
+	for way in --table=X86/Alpha --table=Alpha --cpuid=Acme-6-2B-4; do
 		demo list "$way"
 		expect_out_has "Table: x86/alpha"
 	done
@@ -45,8 +45,26 @@ a_table_is_chosen_in_each_way() {
 	expect_err ""
 }
 
+the_end_of_a_name_must_fit_one_table() {
+	need_build
+	for table in a/acme/big b/big b/bigger; do
+		mkdir -p "tree/$table"
+		echo '[{"EventName": "e", "EventCode": "1"}]' >"tree/$table/e.json"
+	done
+	"$PMUTAB_GEN" -o two.img tree 2>/dev/null
+	run "$PMUTAB" --image two.img list --table big
+	expect_status 1
+	expect_err_has "choose one of: a/acme/big b/big"
+	expect_err_lacks bigger
+	for way in --table=acme/big "--arch=a --table=big"; do
+		# shellcheck disable=SC2086 # one or two options
+		run "$PMUTAB" --image two.img list $way
+		expect_out_has "Table: a/acme/big"
+	done
+}
+
 an_unknown_table_gets_the_nearest() {
-	for typed in x86/alhpa alpha alpah; do
+	for typed in x86/alhpa lpha alpah; do
 		demo list --table "$typed"
 		expect_status 1
 		expect_err_has "has no table '$typed'"
@@ -110,7 +128,8 @@ an_overlong_cpu_id_is_refused() {
 	expect_err_has "at most 63 bytes"
 }
 
-ktap_main \
+ktap_main the_end_of_a_name_must_fit_one_table \
+	\
 	tables_lists_counts_ids_and_roles \
 	tables_obeys_arch_and_cpuid \
 	a_table_is_chosen_in_each_way \
