@@ -24,7 +24,7 @@ unset MAKEFLAGS MFLAGS MAKELEVEL O V CC AR CFLAGS CPPFLAGS LDFLAGS LDLIBS \
 	LINUX TABLES JEVENTS_ARCH JEVENTS_MODEL JEVENTS_COMPRESS NO_JEVENTS \
 	GENFLAGS NO_LZ4 NO_DENSE DATA REF_DIR SUITES TESTS EMULATOR PREFIX \
 	DESTDIR HOSTGEN SKIP_SUITES FREESTANDING BOARD WERROR \
-	PYTHON PERF_CPUID PMUTAB_TRACE
+	NO_SHARED PYTHON PERF_CPUID PMUTAB_TRACE
 export LC_ALL=C PMUTAB_SRC PMUTAB_BUILD
 export PMUTAB="$PMUTAB_BUILD/pmutab" PMUTAB_GEN="$PMUTAB_BUILD/pmutab-gen"
 # A sanitizer's finding must not pass for a command's own exit status of 1.
@@ -60,11 +60,12 @@ run_test() (
 	echo $? >"$root/status"
 )
 
-# Print the result of test number $1, called $2, and note its three counts.
+# Print the result of test number $1, called $2, and note its counts.
 judge() {
 	awk -v number="$1" -v name="$2" -v status="$(cat "$root/status")" \
 		-v counts="$root/counts" -v failures="$root/failures" '
 	/^1\.\.[0-9]+$/ { plan = substr($0, 4) + 0 }
+	/^ok .*# SKIP no (reference|tables of Linux)/ { lacked_data++ }
 	/^ok .*# SKIP/ { skipped++; next }
 	/^ok / { passed++ }
 	/^not ok / {
@@ -85,7 +86,7 @@ judge() {
 			failed++
 			print "# failed: " name ": " fault >>failures
 		}
-		print passed + 0, failed + 0, skipped + 0 >>counts
+		print passed + 0, failed + 0, skipped + 0, lacked_data + 0 >>counts
 		print (failed ? "not ok " : "ok ") number " " name \
 		      (fault ? " # " fault : failed || passed ? "" : " # SKIP")
 	}' "$root/log"
@@ -107,8 +108,11 @@ for test; do
 done
 
 cat "$root/failures"
-awk '{ passed += $1; failed += $2; skipped += $3 }
+awk '{ passed += $1; failed += $2; skipped += $3; lacked_data += $4 }
 END {
+	if (lacked_data)
+		printf "# %d of the skipped tests need the reference data: %s\n",
+		       lacked_data, "make test DATA=DIR"
 	printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped
 	exit failed || !(passed + skipped)
 }' "$root/counts"

@@ -41,6 +41,16 @@ shell_results_are_counted() {
 	expect_out_has "1 passed, 2 failed, 1 skipped"
 }
 
+a_run_without_the_data_says_so_before_its_totals() {
+	unset PMUTAB_DATA
+	run_script <<-'END'
+		. "$PMUTAB_SRC/selftests/ktap.sh"
+		ktap_main true need_data "need no-such-command"
+	END
+	expect_eq "# 1 of the skipped tests need the reference data: make test DATA=DIR
+1 passed, 0 failed, 2 skipped" "$(tail -n 2 "$OUT")"
+}
+
 a_crash_after_the_last_result_fails() {
 	run_script <<-'END'
 		printf '1..1\nok 1 a\n'
@@ -66,4 +76,5 @@ a_test_that_runs_nothing_fails() {
 
 ktap_main c_results_are_counted_and_explained shell_results_are_counted \
 	a_crash_after_the_last_result_fails a_test_that_stops_early_fails \
-	a_test_that_runs_nothing_fails
+	a_test_that_runs_nothing_fails \
+	a_run_without_the_data_says_so_before_its_totals
