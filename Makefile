@@ -15,6 +15,9 @@ ifeq ($(realpath $(O)),$(realpath .))
 $(error O must not be the source folder, whose selftests/ it would share)
 endif
 
+hash := \#
+
+include lib/dist/knobs.mk
 include lib/sources.mk
 include lib/toolchain.mk
 include gen/Makefile
@@ -35,6 +38,6 @@ clean:
 	$(Q)rmdir $(O) 2>/dev/null || :
 
 OUTPUTS := obj host stamps selftests tables pmutab pmutab-gen pmutab.img \
-	builtin.c libpmutab.a dist amalgamation
+	builtin.c libpmutab.a dist amalgamation knobs.mk
 
 -include $(shell find $(O)/obj $(O)/host -name '*.d' 2>/dev/null)

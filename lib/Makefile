@@ -6,8 +6,7 @@ CLI := $(O)/pmutab
 
 HOSTED := $(if $(call on,$(FREESTANDING)),,1)
 LAYERS := core encode metric meter $(if $(HOSTED),linux meter_linux,bare bare_meter)
-LIB_SRCS := lib/builtin.c $(if $(HOSTED),lib/builtin_linux.c) \
-	$(call sources,$(LAYERS))
+LIB_SRCS := $(call sources,builtin $(if $(HOSTED),builtin_linux) $(LAYERS))
 CLI_SRCS := $(call sources,cli)
 
 $(O)/obj/builtin.o: $(IMAGE_C) $(O)/stamps/cc

@@ -1,20 +1,32 @@
 # SPDX-License-Identifier: MIT
 # Which sources make what, as patterns from the top of the tree. make, Kbuild
-# and perf include this file, and the amalgamation reads it. So keep to lines of
-# "NAME := PATTERN..." and "NAME += PATTERN...", with no variable and no "\".
+# and perf include this file, and the amalgamation, CMake and Meson read it. So
+# keep to lines of "NAME := WORD..." and "NAME += WORD...", with no variable and
+# no "\".
 
-# The layers of the library. Each needs the core, and linux needs encode too.
+# The layers of the library, and all the lists that each needs besides the core.
+pmutab_layers := core encode metric linux meter meter_linux bare bare_meter
 pmutab_core := lib/core/*.c
 pmutab_encode := lib/encode/*.c
 pmutab_metric := lib/metric/*.c
 pmutab_linux := lib/linux/*.c
-# The plan of a meter needs metric.
+pmutab_linux_needs := encode
+# The plan of a meter, and its back end for Linux.
 pmutab_meter := lib/meter/*.c
-# Its back end for Linux needs all of the layers above.
+pmutab_meter_needs := metric
 pmutab_meter_linux := lib/meter/linux/*.c
-# Counters without an OS need nothing. The meter on them needs meter and encode.
+pmutab_meter_linux_needs := encode metric linux meter builtin_linux
+# Counters without an OS, and the meter on them.
 pmutab_bare := lib/bare/*.c
 pmutab_bare_meter := lib/bare/meter/*.c
+pmutab_bare_meter_needs := encode metric meter bare
+
+# The calls that use the built-in image.
+pmutab_builtin := lib/builtin.c
+pmutab_builtin_linux := lib/builtin_linux.c
+
+# For a build that cannot ask its compiler what a source includes.
+pmutab_headers := include/*.h gen/*.h gen/*/*.h lib/*/*.h
 
 # The pmutab command, which links the library besides.
 pmutab_cli := lib/cli/*.c lib/cli/*/*.c lib/host/*.c

@@ -16,7 +16,6 @@ HOSTLDFLAGS ?= $(or $(BUILD_LDFLAGS),$(LDFLAGS_FOR_BUILD))
 
 comma := ,
 space := $(subst ,, )
-hash := \#
 
 # Whether a knob is on: set, and not to 0.
 on = $(filter-out 0,$(1))

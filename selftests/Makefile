@@ -3,6 +3,13 @@
 
 .PHONY: test selftests reference
 
+# The tests give these paths to make, which splits them at a space.
+ifneq ($(filter test %-test,$(MAKECMDGOALS)),)
+$(foreach name,CURDIR DATA TMPDIR,$(if $(word 2,$($(name))),$(error \
+	the tests cannot use "$($(name))", which has a space in its path: \
+	$(if $(filter CURDIR,$(name)),move the source,give another $(name)))))
+endif
+
 # These folders have make targets of their own, and are not suites.
 OWN_TARGETS := $(patsubst %,selftests/%/Makefile, \
 	bench cross fuzz guest lint perf)

@@ -2,7 +2,7 @@
 # "make install-selftests": a folder that runs the tests on a board. It stands
 # for the source tree and for the build folder at once.
 
-.PHONY: install-selftests
+.PHONY: install-selftests selftest-files
 
 SELFTESTDIR ?= $(PREFIX)/libexec/pmutab/selftests
 
@@ -12,7 +12,9 @@ INSTALLED_TESTS := $(filter-out build/%,$(ALL_TESTS))
 $(O)/selftests/kselftest-list.txt: FORCE
 	$(Q)mkdir -p $(@D) && printf '%s\n' $(INSTALLED_TESTS) >$@
 
-install-selftests: selftests $(COMMANDS) $(O)/selftests/kselftest-list.txt
+selftest-files: selftests $(COMMANDS) $(O)/selftests/kselftest-list.txt
+
+install-selftests: $(call as_owner,selftest-files)
 	$(call put,755,$(SELFTESTDIR),$(COMMANDS) selftests/run_kselftest.sh)
 	$(call put,644,$(SELFTESTDIR),$(IMAGE) $(wildcard README.md) \
 		$(O)/selftests/kselftest-list.txt)

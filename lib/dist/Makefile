@@ -10,6 +10,10 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
 PKGCONFIGDIR ?= $(LIBDIR)/pkgconfig
+CMAKEDIR ?= $(LIBDIR)/cmake/pmutab
+# Beside the manual, for whoever names each folder and no PREFIX.
+DATADIR ?= $(if $(filter file,$(origin PREFIX)),$(patsubst \
+	%/,%,$(dir $(MANDIR:%/=%))),$(PREFIX)/share)
 INSTALL ?= install
 
 VERSION := $(shell sed -n 's/^.define PMUTAB_VERSION "\(.*\)"/\1/p' \
@@ -59,21 +63,56 @@ $(O)/stamps/pc: STAMP = printf '%s\n' $(pc_lines)
 $(O)/dist/pmutab.pc: $(O)/stamps/pc
 	$(call step,GEN)cp $< $@
 
+CMAKE_FILES := $(addprefix $(O)/dist/pmutab-config,.cmake -version.cmake)
+cmake_values = $(foreach name,VERSION BINDIR LIBDIR INCLUDEDIR CMAKEDIR, \
+	$(call quote,set(_pmutab_$(name) [[$($(name))]])))
+
+$(O)/stamps/cmake: STAMP = printf '%s\n' $(cmake_values)
+
+$(CMAKE_FILES): $(O)/dist/%: lib/dist/%.in $(O)/stamps/cmake
+	$(call step,GEN)sed -e '/^@VALUES@$$/r $(O)/stamps/cmake' \
+		-e '/^@VALUES@$$/d' $< >$@
+
+# Under sudo: the user and group whose build folder this is, or will be.
+ifneq ($(filter install install-selftests,$(MAKECMDGOALS)),)
+OWNER := $(shell [ "$$(id -u)" = 0 ] && \
+	{ ls -dnL $(O) || ls -dnL $(dir $(O)); } 2>/dev/null | \
+	awk '$$3 { print $$3 ":" $$4 }')
+endif
+
+# $(call as_owner,GOAL) builds GOAL, and leaves no file of root's in a user's
+# folder, even if it fails. A change of user would not work under fakeroot.
+as_owner = $(if $(OWNER),as-owner/)$(1)
+
+as-owner/%: $(filter all test install-files,$(MAKECMDGOALS)) FORCE
+	$(Q)trap '{ chown $(OWNER) $(O); cd $(O) && \
+		chown -Rh $(OWNER) $(OUTPUTS); } 2>/dev/null || :' EXIT; \
+	trap 'exit 130' HUP INT TERM; $(MAKE) kept_note= $*
+
 # $(call put,MODE,FOLDER,FILES) installs files, if there are any.
 staged = $(call quote,$(DESTDIR)$(1))
 put = $(if $(strip $(3)),$(call say,INSTALL,$(call staged,$(2))) \
 	$(INSTALL) -d $(call staged,$(2)) && \
 	$(INSTALL) -m $(1) $(3) $(call staged,$(2)))
 
-install-files: $(LIB) $(SHARED) $(COMMANDS) $(O)/dist/pmutab.pc
+# For "pmutab-gen --base". A table of an earlier release must not stay in it.
+staged_tables = $(call staged,$(DATADIR)/pmutab/arch-json)
 
-install: install-files
+install-files: $(LIB) $(SHARED) $(COMMANDS) $(O)/dist/pmutab.pc $(CMAKE_FILES)
+
+install: $(call as_owner,install-files)
 	$(call put,755,$(BINDIR),$(COMMANDS))
 	$(call put,644,$(INCLUDEDIR),$(wildcard include/*.h))
 	$(call put,644,$(LIBDIR),$(LIB))
 	$(call put,644,$(PKGCONFIGDIR),$(O)/dist/pmutab.pc)
+	$(call put,644,$(CMAKEDIR),$(CMAKE_FILES))
 	$(call put,644,$(MANDIR)/man1,$(if $(COMMANDS),$(wildcard docs/*.1)))
 	$(call put,644,$(MANDIR)/man3,$(wildcard docs/*.3))
+ifneq ($(COMMANDS),)
+	$(call say,INSTALL,$(staged_tables))rm -rf $(staged_tables) && \
+		$(INSTALL) -d $(staged_tables) && cp -RL arch-json/. $(staged_tables)
+	$(Q)chmod -R u=rwX,go=rX $(staged_tables)
+endif
 ifneq ($(strip $(SHARED)),)
 	$(call put,755,$(LIBDIR),$(SHARED))
 	$(Q)ln -sf $(notdir $(SHARED)) $(call staged,$(LIBDIR)/$(SONAME))
@@ -86,5 +125,5 @@ amalgamation: $(AMALGAMATION)
 
 $(AMALGAMATION): lib/dist/amalgamate.sh $(O)/stamps/sources LICENSE \
 		lib/sources.mk $(wildcard include/*.h gen/*.[ch] gen/*/*.[ch] \
-			lib/*.c lib/*/*.[ch])
+			lib/*.c lib/*/*.[ch] lib/*/*/*.[ch])
 	$(call step,GEN)sh $< . $(@F) >$@

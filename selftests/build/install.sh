@@ -81,13 +81,109 @@ the_static_library_links_alone() {
 the_shared_library_exports_what_the_headers_declare() {
 	need nm
 	installed
-	nm -D --defined-only "$usr/lib64/libpmutab.so" | awk '{ print $3 }' |
-		sort >exported
+	nm -D --defined-only "$usr/lib64/libpmutab.so" |
+		sed -n 's/.* \(.*\)@@PMUTAB_1$/\1/p' | sort >exported
+	expect_eq "" "$(nm -D --defined-only "$usr/lib64/libpmutab.so" |
+		grep -v 'PMUTAB_1$')"
 	sed -n -e '/^struct [a-z_]*;/d' \
 		-e 's/^[a-z].*[ *]\(pmutab_[a-z0-9_]*\)\((.*\|\[\];\|;\)$/\1/p' \
 		"$usr"/include/*.h | sort -u >declared
 	grep -q pmutab_record_find declared
 	expect_same declared exported
+}
+
+# Release 1.0 exported the same names under the same soname, with no version.
+a_program_linked_without_the_version_node_runs() {
+	need readelf
+	installed
+	# shellcheck disable=SC2046 # one word for each file
+	cc -shared -Wl,-soname,libpmutab.so.1 -o libpmutab.so \
+		$(find "$src/build/obj/pic" -name '*.o')
+	cc -I"$usr/include" -o lookup "$PMUTAB_SUITE/lookup.c" -L. -lpmutab
+	rm libpmutab.so
+	run readelf -dV lookup
+	expect_out_has "[libpmutab.so.1]"
+	expect_out_lacks PMUTAB_1
+	expect_lookup
+	expect_err ""
+}
+
+cmake_finds_the_staged_package() {
+	need cmake
+	installed
+	cat >CMakeLists.txt <<-END
+		cmake_minimum_required(VERSION 3.13)
+		project(app C)
+		find_package(pmutab 99 QUIET PATHS "$usr/lib64/cmake" NO_DEFAULT_PATH)
+		if(pmutab_FOUND)
+			message(FATAL_ERROR "it passes for a later release")
+		endif()
+		find_package(pmutab 1.0 REQUIRED PATHS "$usr/lib64/cmake" NO_DEFAULT_PATH)
+		add_executable(lookup "$PMUTAB_SUITE/lookup.c")
+		target_link_libraries(lookup pmutab::pmutab)
+		add_executable(alone "$PMUTAB_SUITE/lookup.c")
+		target_link_libraries(alone pmutab::static)
+		add_custom_target(image ALL pmutab::gen -o x.img "$src/arch-json")
+	END
+	cmake . >log
+	make >log
+	expect_lookup
+	expect_eq event=0x11 "$(./alone arm/cortex-m55 cpu_cycles)"
+	[ -s x.img ]
+}
+
+the_advised_base_is_installed() {
+	installed
+	mkdir -p tree/x86/mine
+	echo '[{"EventName": "TICKS", "EventCode": "0x2a"}]' >tree/x86/mine/e.json
+	echo GenuineIntel-6-FF,v1,mine,core >tree/x86/mapfile.csv
+	"$usr/bin/pmutab-gen" -o mine.img tree
+	run "$usr/bin/pmutab" --image mine.img --table mine encode ticks
+	expect_status 1
+	base=$(sed -n 's/.*--base PREFIX\([^ ,]*\).*/\1/p' "$ERR")
+	"$usr/bin/pmutab-gen" -o mine.img --base "$usr$base" tree
+	run "$usr/bin/pmutab" --image mine.img --table mine encode ticks
+	expect_status 0
+}
+
+# As "sudo make install" is: with no knob, not even in the environment.
+install_plainly() {
+	run make --no-print-directory -C "$src" install DESTDIR="$PWD/root" \
+		PREFIX=/usr "$@"
+}
+
+install_takes_the_knobs_that_make_had() {
+	installed
+	write_tree linux/tools/perf/pmu-events/arch mine
+	(export PYTHON="a#b \$\$c 'd'" && build HOSTGEN="$PMUTAB_GEN")
+	install_plainly -n
+	expect_out_has "PYTHON='a#b \$c 'd''"
+	build LINUX="$PWD/linux" JEVENTS_ARCH=riscv HOSTGEN="$PMUTAB_GEN"
+	cp "$src/build/pmutab" built
+	install_plainly
+	expect_out_has "as in the last build: LINUX='$PWD/linux'"
+	expect_same built root/usr/bin/pmutab
+	run root/usr/bin/pmutab tables
+	expect_out_has riscv/mine
+	install_plainly LINUX=
+	run root/usr/bin/pmutab tables
+	expect_out_lacks riscv/mine
+	expect_out_lacks arm/cortex-m55
+	build HOSTGEN="$PMUTAB_GEN"
+}
+
+root_leaves_nothing_of_its_own_in_a_users_build() {
+	installed
+	{ [ "$(id -u)" = 0 ] && chown -R 4321:4321 "$src/build"; } 2>/dev/null ||
+		skip "not root"
+	install_plainly JEVENTS_ARCH=riscv
+	expect_status 0
+	expect_eq "" "$(find "$src/build" -user 0; find root ! -user 0)"
+	install_plainly JEVENTS_ARCH=none-such
+	expect_status 2
+	expect_eq "" "$(find "$src/build" -user 0)"
+	chown -R 0:0 "$src/build"
+	build HOSTGEN="$PMUTAB_GEN"
 }
 
 the_static_library_defines_no_other_name() {
@@ -131,4 +227,8 @@ ktap_main the_commands_run_and_have_manual_pages \
 	the_shared_library_exports_what_the_headers_declare \
 	the_static_library_defines_no_other_name the_meters_example_runs \
 	each_header_stands_alone_in_c_and_cxx \
+	a_program_linked_without_the_version_node_runs \
+	cmake_finds_the_staged_package the_advised_base_is_installed \
+	install_takes_the_knobs_that_make_had \
+	root_leaves_nothing_of_its_own_in_a_users_build \
 	the_installed_selftests_run_without_the_tree

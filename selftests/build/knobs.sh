@@ -179,6 +179,18 @@ the_flags_of_the_target_stay_off_the_host() {
 	expect_out_has "target-ar "
 }
 
+the_tests_refuse_a_path_with_a_space_at_once() {
+	need_build
+	need make
+	mkdir "a b"
+	ln -s "$PMUTAB_SRC"/Makefile "$PMUTAB_SRC"/gen "$PMUTAB_SRC"/lib \
+		"$PMUTAB_SRC"/include "$PMUTAB_SRC"/selftests "a b"
+	run make -C "a b" test
+	expect_status 2
+	expect_err_has "has a space in its path: move the source"
+	[ ! -e "a b/build" ]
+}
+
 clean_removes_only_what_make_wrote() {
 	build NO_LZ4=1 NO_JEVENTS=1 HOSTGEN="$PMUTAB_GEN"
 	touch "$src/build/mine"
@@ -199,4 +211,5 @@ ktap_main a_second_make_does_nothing \
 	the_knobs_of_perf_choose_tables_and_codec \
 	a_codec_that_is_left_out_is_refused_by_name \
 	the_flags_of_the_target_stay_off_the_host \
+	the_tests_refuse_a_path_with_a_space_at_once \
 	clean_removes_only_what_make_wrote

@@ -3,7 +3,7 @@
 
 .PHONY: cross-test kbuild-test footprint
 
-CROSS_TESTS := compilers linux bare footprint strict
+CROSS_TESTS := compilers linux bare footprint strict windows projects
 
 # The host's build is what the others are compared with.
 cross-test: all reference $(O)/selftests/embedded/digest
