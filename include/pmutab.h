@@ -35,7 +35,7 @@
 extern "C" {
 #endif
 
-#define PMUTAB_VERSION "1.0.0"
+#define PMUTAB_VERSION "1.1.0"
 
 /* The newest image format that this release reads, and the one it writes. */
 #define PMUTAB_FORMAT_VERSION 2
