@@ -21,6 +21,7 @@ VERSION := $(shell sed -n 's/^.define PMUTAB_VERSION "\(.*\)"/\1/p' \
 SONAME := libpmutab.so.$(firstword $(subst ., ,$(VERSION)))
 SHARED := $(if $(HOSTED),$(if $(call on,$(NO_SHARED)),, \
 	$(O)/dist/libpmutab.so.$(VERSION)))
+HEADERS := $(filter-out $(if $(HOSTED),%_bare.h),$(wildcard include/*.h))
 COMMANDS := $(if $(HOSTED),$(CLI) $(O)/dist/pmutab-gen)
 
 $(O)/obj/pic/%.o: private OWN_CFLAGS := -fPIC
@@ -102,7 +103,7 @@ install-files: $(LIB) $(SHARED) $(COMMANDS) $(O)/dist/pmutab.pc $(CMAKE_FILES)
 
 install: $(call as_owner,install-files)
 	$(call put,755,$(BINDIR),$(COMMANDS))
-	$(call put,644,$(INCLUDEDIR),$(wildcard include/*.h))
+	$(call put,644,$(INCLUDEDIR),$(HEADERS))
 	$(call put,644,$(LIBDIR),$(LIB))
 	$(call put,644,$(PKGCONFIGDIR),$(O)/dist/pmutab.pc)
 	$(call put,644,$(CMAKEDIR),$(CMAKE_FILES))
