@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
-# From the lists in the Makefile of $(suite) to its rules. See docs/testing.md.
+# From the lists in the Makefile of $(suite) to its rules. See
+# docs/internals/testing.md.
 
 SUITE_LISTS := PROGS BARE_PROGS SCRIPTS TOOLS SOURCES BARE_SOURCES USES IMAGES
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * The dense encoder: LZ77 with static Huffman codes that all blocks of a stream
- * share. docs/format.md has the bit stream.
+ * share. docs/internals/format.md has the bit stream.
  *
  * Each block gets an optimal parse: a shortest path from its first byte to its
  * end, whose edges are literals and matches, priced in bits. The prices come

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * The bytes of a key block that is searched in place. docs/format.md has the
- * layout, and lib/core/bitpack.c the reader.
+ * The bytes of a key block that is searched in place. docs/internals/format.md
+ * has the layout, and lib/core/bitpack.c the reader.
  *
  * Each column is bit-packed at the width of its largest value, or dictionary
  * coded against a palette of its distinct values, whichever is smaller.

@@ -3,7 +3,7 @@
  * The bytes of a key block. Each field of its rows is a column of its own, so
  * that like bytes compress together and a lookup scans only names. Names are
  * front coded, references to texts are delta coded, and the trailing zeros of a
- * column are dropped. docs/format.md has the details.
+ * column are dropped. docs/internals/format.md has the details.
  */
 #include "image.h"
 

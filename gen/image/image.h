@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The back end: from a model to the bytes of an image. docs/format.md defines
- * the terms. Each stage adds to one struct layout, in the order of
+ * The back end: from a model to the bytes of an image. docs/internals/format.md
+ * defines the terms. Each stage adds to one struct layout, in the order of
  * build_image():
  *
  *   runs.c      groups tables into runs, and equal records into rows

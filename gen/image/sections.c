@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * The content of each section, as docs/format.md lists them: a table of cells,
- * or plain bytes. emit.c chooses the widths.
+ * The content of each section, as docs/internals/format.md lists them: a table
+ * of cells, or plain bytes. emit.c chooses the widths.
  *
  * Cells hold offsets into the string pool, which are known only once it has all
  * strings. So the sections are filled twice, and the first result is thrown

@@ -3,7 +3,8 @@
  * The private header of the core.
  *
  * An image is a header and some plain sections, which are read in place, and
- * blocks, which are decoded on first use. docs/format.md has the bytes.
+ * blocks, which are decoded on first use. docs/internals/format.md has the
+ * bytes.
  *
  * A record is one row of a key block. Tables that resemble each other form a
  * run and share its rows: each row names the set of tables that have it. A

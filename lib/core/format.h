@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The image format, shared by the library and the generator. docs/format.md
- * tells how the pieces fit. No value here may change once it is released.
+ * The image format, shared by the library and the generator.
+ * docs/internals/format.md tells how the pieces fit. No value here may change
+ * once it is released.
  */
 #ifndef PMUTAB_FORMAT_H
 #define PMUTAB_FORMAT_H

@@ -8,7 +8,7 @@
  *
  * The model is read where it lies. Its phrases are numbered so that neighbours
  * have as many cells of the same width, and only each such *run* has an offset.
- * docs/format.md has the bits.
+ * docs/internals/format.md has the bits.
  *
  * Every operation gives a byte or more, for at most PHRASE_DEPTH_MAX searches of
  * the runs or 2 * PHRASE_REACH steps through the output. No model can raise that.

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
-# "make bench": run each bench_NAME.c and bench_NAME.sh. See docs/measuring.md.
+# "make bench": run each bench_NAME.c and bench_NAME.sh. See
+# docs/internals/figures.md.
 
 .PHONY: bench
 

@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
-# The check of the source against the map in docs/design.md notices a breach.
+# The check of the source against the map in docs/internals/design.md notices a
+# breach.
 # shellcheck source=selftests/ktap.sh
 . "$PMUTAB_SRC/selftests/ktap.sh"
 

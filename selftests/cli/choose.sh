@@ -129,7 +129,6 @@ an_overlong_cpu_id_is_refused() {
 }
 
 ktap_main the_end_of_a_name_must_fit_one_table \
-	\
 	tables_lists_counts_ids_and_roles \
 	tables_obeys_arch_and_cpuid \
 	a_table_is_chosen_in_each_way \

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * The phrase codec, through both variants of the decoder: what the encoder makes
- * of strings, and a model that is written here as docs/format.md has it.
+ * of strings, and a model that is written here as docs/internals/format.md has
+ * it.
  */
 #include "both.h"
 #include "stream.h"

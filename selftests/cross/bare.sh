@@ -61,10 +61,10 @@ for_board() {
 		LDLIBS=-lgcc HOSTGEN="$PMUTAB_GEN" EMULATOR="$qemu"
 }
 
-# The command of docs/testing.md, with $1 in place of "make test".
+# The command of docs/internals/testing.md, with $1 in place of "make test".
 as_documented() {
 	eval "$(sed -n '/^make test FREESTANDING=1/,/^```/p' \
-		"$PMUTAB_SRC/docs/testing.md" |
+		"$PMUTAB_SRC/docs/internals/testing.md" |
 		sed '$d; 1s/^make test/$1 HOSTGEN="$PMUTAB_GEN"/')"
 }
 

@@ -4,8 +4,9 @@
 # shellcheck source=selftests/cross/common.sh
 . "$PMUTAB_SRC/selftests/cross/common.sh"
 
-# Those that the map of docs/design.md marks with a star.
-layers=$(sed -n 's/^\(lib\/[a-z/]*\) \* .*/\1/p' "$PMUTAB_SRC/docs/design.md")
+# Those that the map of docs/internals/design.md marks with a star.
+layers=$(sed -n 's/^\(lib\/[a-z/]*\) \* .*/\1/p' \
+	"$PMUTAB_SRC/docs/internals/design.md")
 avr="-mmcu=atmega1284p -Os"
 
 # Compile each source and each public header with the compiler and flags in "$@".

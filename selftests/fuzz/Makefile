@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 # "make fuzz": build each fuzz_NAME.c, and run it for FUZZ_TIME seconds if that
-# is given. See docs/measuring.md.
+# is given. See docs/internals/testing.md.
 
 .PHONY: fuzz
 

@@ -38,15 +38,13 @@ an_option_that_is_near_to_none_gets_no_hint() {
 	wrong 'unknown option "-Z"' -Z
 }
 
-the_manuals_have_every_option() {
+the_manual_has_every_option() {
 	[ -d "$PMUTAB_SRC/docs" ] || skip "no docs"
 	"$PMUTAB_GEN" --help | sed -n 's/^ \{2,6\}\(-., \)*\(--[a-z-]*\).*/\2/p' >options
 	sed 's/\\-/-/g' "$PMUTAB_SRC/docs/pmutab-gen.1" >manual
 	grep -q -e --strict options
 	while read -r option; do
 		grep -q -e "$option" manual || fail "the manual page lacks $option"
-		grep -q -e "$option" "$PMUTAB_SRC/docs/generator.md" ||
-			fail "generator.md lacks $option"
 	done <options
 }
 
@@ -122,7 +120,7 @@ ktap_main \
 	help_and_version_go_to_standard_output \
 	capital_v_is_the_version \
 	an_option_that_is_near_to_none_gets_no_hint \
-	the_manuals_have_every_option \
+	the_manual_has_every_option \
 	a_wrong_call_exits_with_2 \
 	options_come_in_any_form_and_place \
 	the_codecs_of_perf_select_dense \

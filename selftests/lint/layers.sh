@@ -1,9 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
 # Hold the #include lines of the source against the map that opens
-# docs/design.md. A folder may include only itself and what its arrow names, and
-# every arrow must be used. A freestanding folder, marked with '*', includes no
-# system header outside the porting header.
+# docs/internals/design.md. A folder may include only itself and what its arrow
+# names, and every arrow must be used. A freestanding folder, marked with '*',
+# includes no system header outside the porting header.
 #
 # Usage, from the top of the tree: layers.sh
 
@@ -73,7 +73,7 @@ function check(file, number, line,    name, path, from, to) {
 }
 
 BEGIN {
-	map = "docs/design.md"
+	map = "docs/internals/design.md"
 	read_map()
 }
 
