@@ -3,6 +3,7 @@
 #include "bench.h"
 
 #define ROUNDS 3
+#define KERNEL_TABLES "\"$BENCH_LINUX_TABLES\""
 
 static void print_cost(const char *label, struct bench_cost cost)
 {
@@ -21,7 +22,7 @@ static struct bench_cost generate(const char *codec, const char *tables)
 static void race_jevents(void)
 {
 	const char *script = getenv("BENCH_JEVENTS");
-	struct bench_cost ours = { 0 }, theirs = { 0 };
+	struct bench_cost lz4 = { 0 }, dense = { 0 }, theirs = { 0 };
 
 	if (!script || !*script) {
 		bench_skip("jevents.py", "it comes with LINUX=");
@@ -32,18 +33,20 @@ static void race_jevents(void)
 		return;
 	}
 	for (int i = 0; i < ROUNDS; i++) {
-		bench_keep_best(&ours,
-				generate("lz4", "\"$BENCH_LINUX_TABLES\""));
+		bench_keep_best(&lz4, generate("lz4", KERNEL_TABLES));
+		bench_keep_best(&dense, generate("dense", KERNEL_TABLES));
 		bench_keep_best(
 			&theirs,
 			bench_shell(
-				"exec python3 -B \"$BENCH_JEVENTS\" all all "
-				"\"$BENCH_LINUX_TABLES\" \"$BENCH_DIR/timed.c\""));
+				"exec python3 -B \"$BENCH_JEVENTS\" all all " KERNEL_TABLES
+				" \"$BENCH_DIR/timed.c\""));
 	}
-	print_cost("pmutab-gen on the kernel's tables", ours);
+	print_cost("lz4 on the kernel's tables", lz4);
+	print_cost("dense on the kernel's tables", dense);
 	print_cost("jevents.py on the kernel's tables", theirs);
-	printf("pmutab-gen takes %.2f of the time of jevents.py\n",
-	       ours.cpu_seconds / theirs.cpu_seconds);
+	printf("lz4 takes %.2f of the time of jevents.py, and dense %.2f\n",
+	       lz4.cpu_seconds / theirs.cpu_seconds,
+	       dense.cpu_seconds / theirs.cpu_seconds);
 }
 
 int main(void)

@@ -33,7 +33,7 @@ static void generate(struct bench_image *image, const char *options)
 	free(path);
 }
 
-/* Encode the events that "pmutab show" says @metric needs, with a trace. */
+/* Show @metric and encode the events that it needs, with a trace. */
 static bool trace_metric(struct bench_image *image, const char *metric,
 			 struct trace *trace)
 {
@@ -164,8 +164,7 @@ static void measure(struct bench_image *plain, const struct trace *trace,
 
 int main(void)
 {
-	struct trace topdown = { "Encoding the events of a top-down metric",
-				 NULL };
+	struct trace topdown = { "A top-down metric and its events", NULL };
 	struct trace startup = { "perf starting up",
 				 getenv("BENCH_PERF_TRACE") };
 	struct trace other = { OTHER_METRIC, NULL };

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
-# trace_metric.sh IMAGE TABLE METRIC TRACE: encode all the events of a metric
-# in one run of the command, and keep the trace of that run.
+# trace_metric.sh IMAGE TABLE METRIC TRACE: show a metric, encode all of its
+# events, and keep the trace of those two runs of the command.
 set -euf
 
 image=$1 table=$2 metric=$3 trace=$4
@@ -25,4 +25,5 @@ done
 
 rm -f "$trace"
 export PMUTAB_TRACE="$trace"
+pmutab show "$metric" >/dev/null
 pmutab encode "$@" >/dev/null
