@@ -74,12 +74,24 @@ static struct bench_cost run_metrics(const char *path, unsigned long count)
 	return measure("--image eval/img --table x86/many", 5);
 }
 
+/*
+ * The small job runs ten times, around the large one, so that both take as long
+ * and a change in the machine's speed meets them alike.
+ */
 static void compare(const char *what, unsigned long count,
 		    struct bench_cost (*run)(const char *, unsigned long))
 {
 	char *path = bench_printf("%s/eval/counts", bench_env("BENCH_DIR"));
-	struct bench_cost few = run(path, count), many = run(path, 10 * count);
+	struct bench_cost few = { 0 }, many = { 0 };
 
+	for (int i = 0; i < 10; i++) {
+		struct bench_cost one = run(path, count);
+
+		few.cpu_seconds += one.cpu_seconds / 10;
+		few.peak_megabytes += one.peak_megabytes / 10;
+		if (i == 4)
+			many = run(path, 10 * count);
+	}
 	printf("%lu %s: %.3f s and %.1f MB; ten times as many: %.3f s, which is %.1f times, and %.1f MB\n",
 	       count, what, few.cpu_seconds, few.peak_megabytes,
 	       many.cpu_seconds, many.cpu_seconds / few.cpu_seconds,
