@@ -7,11 +7,13 @@
 compiler() {
 	begin_target "$1"
 	need "$1"
-	target_test CC="$1" HOSTCC="$1" CFLAGS=-O2 HOSTCFLAGS=-O2
+	target_test CC="$1" HOSTCC="$1" CFLAGS="$2" HOSTCFLAGS="$2"
 	# tcc goes on after a warning, -Werror or not.
 	! grep '^[^ ].*: warning: ' make.log || fail "$1 warns"
 	expect_host_dump "$out/pmutab"
 	expect_host_images "$out/pmutab-gen"
 }
 
-ktap_main "compiler gcc" "compiler clang" "compiler tcc" "compiler musl-gcc"
+# "make test" has gcc's fast variants, and -Os chooses the compact ones.
+ktap_main "compiler gcc -Os" "compiler clang -O2" "compiler tcc -O2" \
+	"compiler musl-gcc -O2"

@@ -16,8 +16,15 @@ linux() {
 	[ "$("${prefix}gcc" -print-file-name=libc.a)" != libc.a ] ||
 		skip "no static libc for $1"
 
+	# The scripts start the emulator for each command. They run on the target
+	# that differs from a PC in word size, byte order and the sign of char.
+	# shellcheck disable=SC2016 # for make to expand
+	tests='$(filter-out %.sh,$(ALL_TESTS))'
+	# shellcheck disable=SC2016
+	[ "$1" != powerpc ] || tests='$(ALL_TESTS)'
+
 	target_test "$out/dist/pmutab-gen" CROSS_COMPILE="$prefix" CFLAGS=-O2 \
-		LDFLAGS=-static HOSTGEN="$PMUTAB_GEN" EMULATOR="$qemu"
+		LDFLAGS=-static HOSTGEN="$PMUTAB_GEN" EMULATOR="$qemu" TESTS="$tests"
 	expect_host_dump "$qemu" "$out/pmutab"
 	expect_host_images "$qemu" "$out/dist/pmutab-gen"
 
