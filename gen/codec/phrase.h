@@ -21,8 +21,8 @@
 /* ---- phrase_words.c ---- */
 
 #define WORD_NONE UINT32_MAX
-#define COPY_WORDS_MAX \
-	255 /* the format has room for more, which gain nothing */
+/* The format has room for more, which gain nothing. */
+#define COPY_WORDS_MAX 255
 #define COPY_SKIP_MAX ((1U << PHRASE_WORDS_BITS) - 1)
 
 struct word {
@@ -30,8 +30,8 @@ struct word {
 	uint32_t id; /* the same for equal words of the stream */
 	uint32_t string; /* the number in the block of the one it is part of */
 	uint32_t older; /* the last equal word of the block, or WORD_NONE */
-	uint32_t
-		sources; /* its list in the block's, or WORD_NONE for not yet */
+	/* Its list in the block's, or WORD_NONE for not yet. */
+	uint32_t sources;
 };
 
 /* @words words from number @word equal those that a copy is wanted for. */

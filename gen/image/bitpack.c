@@ -10,7 +10,7 @@
 
 /*
  * The most that a block is planned to take. Its references and the errors of the
- * estimate add under 5 KiB, which keeps it within BITPACK_BITS_MAX.
+ * estimate add under 5 KiB, so 16 bits can number every bit of the block.
  */
 #define BITPACK_ROOM_MAX 3072
 /* The estimate's width of an offset into the pool. */

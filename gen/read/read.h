@@ -314,8 +314,8 @@ struct entry_keys {
 	size_t use_count;
 	size_t entry_count;
 	size_t extra_count;
-	const char
-		*terms[ENTRY_EXTRA_KEYS_MAX]; /* of each extra key, or NULL */
+	/* The term of each extra key, or NULL. */
+	const char *terms[ENTRY_EXTRA_KEYS_MAX];
 };
 
 /*

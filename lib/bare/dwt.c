@@ -17,8 +17,8 @@
 
 #define DWT_CTRL 0xe0001000u
 #define DWT_CTRL_CYCCNTENA BARE_BIT(0)
-#define DWT_CTRL_ENABLE_SHIFT \
-	16 /* counter 1 has CPIEVTENA, bit 17, and so on */
+/* Counter 1 has CPIEVTENA, bit 17, and so on. */
+#define DWT_CTRL_ENABLE_SHIFT 16
 #define DWT_CTRL_NOPRFCNT BARE_BIT(24)
 #define DWT_CTRL_NOCYCCNT BARE_BIT(25)
 #define DWT_COUNTER(index) (0xe0001004u + 4 * (uint32_t)(index))

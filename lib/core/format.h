@@ -167,20 +167,17 @@ enum format_bitpack_column {
 
 /* The bytes of a descriptor. */
 enum format_bitpack_descriptor {
-	BITPACK_AT =
-		0, /* 2: the first bit of the cells, from the block's start */
+	BITPACK_AT = 0, /* 2: the cells' first bit, from the block's start */
 	BITPACK_WIDTH = 2, /* of a value */
-	BITPACK_INDEX_WIDTH =
-		3, /* of a cell that indexes a palette of values */
+	BITPACK_INDEX_WIDTH = 3, /* of a cell that indexes a palette */
 	BITPACK_DESCRIPTOR_SIZE = 4
 };
 
-#define BITPACK_NO_PALETTE \
-	255 /* as the index width: the cells are the values */
+/* As the index width: the cells are the values. */
+#define BITPACK_NO_PALETTE 255
 #define BITPACK_REFS_AT (1 + BITPACK_COLUMNS * BITPACK_DESCRIPTOR_SIZE)
 #define BITPACK_KEPT (BITPACK_REFS_AT + 2)
 #define BITPACK_ROWS_MAX 255
-#define BITPACK_BITS_MAX 65535 /* of a block */
 
 /* A fence of a name and this byte: the name's rows go on from the block before. */
 #define FENCE_CONTINUES 1

@@ -219,8 +219,8 @@ struct grammar_modifiers {
 
 /* One event, which is well-formed. Its text goes from @head.at to @end. */
 struct grammar_event {
-	struct text_slice
-		head; /* an event, a PMU, or the TYPE of TYPE:CONFIG */
+	/* An event, a PMU, or the TYPE of TYPE:CONFIG. */
+	struct text_slice head;
 	const char *config; /* the CONFIG of that form, or NULL */
 	const char *terms; /* behind the first slash, or NULL */
 	const char *letters; /* the modifiers, behind any colon; or @end */
@@ -696,8 +696,7 @@ struct nearest {
 	char wanted[PMUTAB_NAME_MAX + 1];
 	char best[PMUTAB_NAME_MAX + 1]; /* "" until one is near enough */
 	size_t length; /* of @wanted */
-	unsigned int
-		distance; /* of @best; at first, one more than is allowed */
+	unsigned int distance; /* of @best; at first, the limit plus one */
 };
 
 void pmutab__nearest_start(struct nearest *n, const char *word);

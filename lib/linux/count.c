@@ -26,8 +26,8 @@ static int count_refusal(const struct pmutab_encoding *enc, bool system_wide,
 {
 	int cause = errno, err = PMUTAB_ESYSTEM;
 	char level[TEXT_NUMBER_SIZE];
-	const char *needed =
-		"2"; /* the highest paranoid level that allows it */
+	/* The highest paranoid level that allows it. */
+	const char *needed = "2";
 	long paranoid;
 
 	/* With no level named, the kernel is counted too. */

@@ -49,8 +49,7 @@ struct plan_scope {
 /* An event that is counted. A back end's own struct starts with it. */
 struct plan_event {
 	struct pmutab_result result;
-	struct plan_event
-		*next; /* of all events, in the order of their making */
+	struct plan_event *next; /* of all events, oldest first */
 	/* The rest is for a metric's input, whose @result.name is a formula's. */
 	struct plan_event *peer; /* the next of its group, or of @loose */
 	const char *modifiers; /* to add to those in its name; or NULL */
@@ -143,8 +142,8 @@ struct pmutab_plan {
 	struct plan_metric *metrics;
 	/* After pmutab__plan_metrics() has failed: the name that was at hand, */
 	struct pmutab_span fault;
-	const char
-		*fault_cause; /* and what is wrong with a formula, or NULL. */
+	/* and what is wrong with a formula, or NULL. */
+	const char *fault_cause;
 };
 
 #define PLAN_ALIGN 8u

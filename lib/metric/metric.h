@@ -38,8 +38,8 @@ enum node_arg {
  */
 struct pmutab_metric_node {
 	double value; /* NaN while it lacks anything */
-	uint32_t
-		arg[3]; /* ids of earlier nodes, 0 for none; or enum node_arg */
+	/* Ids of earlier nodes, 0 for none; or enum node_arg. */
+	uint32_t arg[3];
 	uint32_t child[2]; /* in the search tree */
 	uint8_t op; /* an enum syntax_op or an enum node_op */
 	uint8_t lacks; /* bits of enum pmutab_lack */

@@ -116,8 +116,8 @@ struct counts {
 
 	/* private: */
 	const struct pmutab_table *table;
-	struct atoms
-		wanted; /* the events of formulas, as counts_fold() has them */
+	/* The events of formulas, as counts_fold() has them. */
+	struct atoms wanted;
 	struct cli_lines lines;
 	struct counts_line line;
 	char copy[CLI_LINE_MAX + 1];

@@ -89,7 +89,6 @@ void perfdata_read_ids(struct cursor *at, size_t event)
 		    atom_add(&data->ids, &id, sizeof(id)) != known)
 			continue;
 		*ARRAY_PUSH(data->id_events, known) = (uint32_t)event;
-		data->events[event].has_ids = true;
 	}
 }
 

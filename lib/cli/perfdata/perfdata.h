@@ -26,7 +26,6 @@ struct perfdata_event {
 	uint32_t type;
 	uint32_t levels; /* PMUTAB_MOD_USER and so on, if any are excluded */
 	const char *name; /* as perf had it, or NULL */
-	bool has_ids; /* without them it was not opened */
 };
 
 struct perfdata_pmu {
@@ -60,8 +59,8 @@ struct perfdata {
 	bool counts_cpus; /* rather than a task */
 	bool is_unscaled; /* --no-scale */
 	uint32_t counted_cpus;
-	uint64_t
-		aggr_mode; /* from 3 on, its meaning varies with perf's version */
+	/* From 3 on, its meaning varies with perf's version. */
+	uint64_t aggr_mode;
 	const char *per; /* "core" for --per-core on the command line */
 	const char **threads; /* "NAME-TID" */
 	size_t thread_count;
@@ -111,8 +110,8 @@ struct perfdata_name {
 	const char *name; /* "" if there are only terms */
 	const char *pmu; /* "" for a generic event on any core */
 	const char *terms;
-	const char
-		*kind; /* as cli_decoding_kind(), or "generic" or "unknown" */
+	/* As cli_decoding_kind(), or "generic" or "unknown". */
+	const char *kind;
 	const char *event; /* all of it in perf's syntax, with its modifiers */
 	bool is_lacking; /* it is a core's raw code, and the table has no name */
 };
