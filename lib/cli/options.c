@@ -32,12 +32,12 @@ const struct option_spec cli_global_options[] = {
 static const struct {
 	int least, most; /* -1 for no limit */
 } operand_counts[] = {
-	[CLI_OPERANDS_NONE] = { 0, 0 },
-	[CLI_OPERANDS_ONE] = { 1, 1 },
-	[CLI_OPERANDS_UP_TO_TWO] = { 0, 2 },
-	[CLI_OPERANDS_SOME] = { 1, -1 },
-	[CLI_OPERANDS_ANY] = { 0, -1 },
-	[CLI_OPERANDS_PROGRAM] = { 0, -1 },
+	[CLI_OPERANDS_NONE] = { .least = 0, .most = 0 },
+	[CLI_OPERANDS_ONE] = { .least = 1, .most = 1 },
+	[CLI_OPERANDS_UP_TO_TWO] = { .least = 0, .most = 2 },
+	[CLI_OPERANDS_SOME] = { .least = 1, .most = -1 },
+	[CLI_OPERANDS_ANY] = { .least = 0, .most = -1 },
+	[CLI_OPERANDS_PROGRAM] = { .least = 0, .most = -1 },
 };
 
 static int refuse_unknown(const struct cli *cli, const char *noun,

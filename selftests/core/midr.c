@@ -11,7 +11,7 @@
 
 FIXTURE_TEST(a_midr_still_chooses_its_table)
 {
-	struct pmutab_table table;
+	struct pmutab_table table = { 0 };
 
 	ASSERT_EQ(0, pmutab_table_match(&f->pt, NULL, "0x411fd034", &table));
 	EXPECT_STREQ("arm64/acme/little", table.name);

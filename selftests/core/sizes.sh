@@ -37,7 +37,7 @@ no_dense_image_of_one_table_grows_with_format_2() {
 	need_build
 	for model in arm/cortex-m3 arm/cortex-m55 arm64/arm/cortex-a53 x86/amdzen4; do
 		for format in 1 2; do
-			"$PMUTAB_GEN" --compress dense --format $format -o $format.img \
+			"$PMUTAB_GEN" --compress dense --format "$format" -o "$format.img" \
 				--arch "${model%%/*}" --model "$model" "$PMUTAB_SRC/arch-json"
 		done
 		expect_within 2.img "$(wc -c <1.img)"

@@ -19,7 +19,7 @@ lint_foreign := lib/perf/% selftests/perf/walker.c lib/kbuild/% \
 	selftests/cross/% selftests/guest/module/%
 lint_c := $(filter-out $(lint_foreign),$(filter %.c,$(LINT_FILES)))
 lint_tidy := $(filter selftests/cross/%.c $(if $(wildcard \
-	$(LINUX)/tools/perf/.),lib/perf/%.c selftests/perf/%.c),$(LINT_FILES))
+	$(LINUX)/tools/perf/.),lib/perf/%.c selftests/perf/walker.c),$(LINT_FILES))
 lint_sh := $(filter %.sh .ci/run,$(LINT_FILES))
 lint_layout := $(filter %.c %.h,$(LINT_FILES))
 
@@ -30,8 +30,8 @@ LINT_CFLAGS = $(BASE_CFLAGS) -Werror -Wshadow -Wvla -Wstrict-prototypes \
 lint_depth := -Xclang -analyzer-config -Xclang max-nodes=20000
 
 # clang-tidy counts aloud what it passed over in system headers.
-lint_run_tidy = found=$$($(CLANG_TIDY) --quiet $* -- $(1) $(lint_depth) 2>&1) || \
-	{ printf '%s\n' "$$found" >&2; false; }
+lint_run_tidy = found=$$($(CLANG_TIDY) --quiet $(lint_checks) $* -- $(1) \
+	$(lint_depth) 2>&1) || { printf '%s\n' "$$found" >&2; false; }
 
 lint_each := $(addprefix lint/,$(lint_c) $(lint_tidy))
 
@@ -57,7 +57,16 @@ $(lint_c:%=lint/%): lint/%:
 	$(if $(filter lib/% gen/%,$*),$(Q)$(SPARSE) -Wsparse-error \
 		$(filter -I% -D% -std=%,$(LINT_CFLAGS)) $*)
 
-lint/selftests/cross/%: lint_flags = -ffreestanding --target=aarch64-none-elf
+# A project includes a generated header, which declares the image as pmutab.h does.
+lint/selftests/cross/project/main.c: \
+	lint_checks = --checks=-readability-redundant-declaration
+lint/selftests/cross/project/main.c: $(O)/selftests/lint/pmutab_builtin.h
+$(O)/selftests/lint/pmutab_builtin.h: $(GEN)
+	$(call say,GEN,$@)mkdir -p $(@D) && \
+		$(GEN) -o $(@:.h=.c) --header $@ arch-json
+
+lint/selftests/cross/%: lint_flags = -ffreestanding --target=aarch64-none-elf \
+	-I$(O)/selftests/lint
 lint/lib/perf/% lint/selftests/perf/%: lint_flags = -D_GNU_SOURCE= \
 	$(addprefix -isystem $(LINUX)/tools/,perf/util/include perf/arch/x86/include \
 		include arch/x86/include/uapi include/uapi arch/x86/include \
