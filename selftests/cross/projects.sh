@@ -35,10 +35,11 @@ expect_events() {
 	run $build
 	expect_status 0
 	run qemu-system-arm -M mps2-an385 -display none -monitor none -nic none \
-		-serial none -semihosting-config enable=on,target=native \
+		-serial none -chardev file,id=console,path=console \
+		-semihosting-config enable=on,target=native,chardev=console \
 		-kernel out/firmware
 	expect_status 0
-	expect_err "$1"
+	expect_eq "$1" "$(cat console)"
 }
 
 expect_firmware_to_follow_its_tables() {
