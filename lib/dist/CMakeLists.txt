@@ -110,7 +110,11 @@ function(pmutab_add_library name)
 	set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.pmutab")
 	set(image "${folder}/pmutab_builtin")
 	file(MAKE_DIRECTORY "${folder}")
+	# For make, CMake only ever adds to this digest of the depfiles. A file that
+	# is gone would stay in it, and remake the image in every build.
+	set(digest "CMakeFiles/${name}.dir/compiler_depend.internal")
 	add_custom_command(OUTPUT "${image}.c" "${image}.h"
+		COMMAND "${CMAKE_COMMAND}" -E rm -f "${CMAKE_CURRENT_BINARY_DIR}/${digest}"
 		COMMAND "${gen}" -o "${image}.c" --header "${image}.h"
 			--depfile "${image}.d" ${args}
 		DEPENDS pmutab_generator "${gen}" DEPFILE "${image}.d"
