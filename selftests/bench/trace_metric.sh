@@ -10,6 +10,9 @@ pmutab() {
 	"$PMUTAB" --image "$image" --table "$table" "$@"
 }
 
+rm -f "$trace"
+export PMUTAB_TRACE="$trace"
+
 # The paragraph that starts with "Events:".
 events=$(pmutab show "$metric" | awk '
 	/^  [^ ]/ { on = sub(/^  Events:/, "") }
@@ -18,12 +21,9 @@ events=$(pmutab show "$metric" | awk '
 # Those that only a kernel names, such as msr/tsc/, are in no table.
 set --
 for event in $events; do
-	if pmutab encode "$event" >/dev/null 2>&1; then
+	if (unset PMUTAB_TRACE && pmutab encode "$event") >/dev/null 2>&1; then
 		set -- "$@" "$event"
 	fi
 done
 
-rm -f "$trace"
-export PMUTAB_TRACE="$trace"
-pmutab show "$metric" >/dev/null
 pmutab encode "$@" >/dev/null
