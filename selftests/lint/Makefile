@@ -15,11 +15,12 @@ endif
 # These compile only within perf, in the kernel or for another CPU, and the
 # tests that build them there allow no warning. clang-tidy reads perf's with the
 # headers of LINUX=, and those of kernel modules not at all.
-lint_foreign := lib/perf/% selftests/perf/walker.c lib/kbuild/% \
-	selftests/cross/% selftests/guest/module/%
+lint_perf := lib/perf/%.c selftests/perf/walker.c
+lint_foreign := $(lint_perf) lib/kbuild/% selftests/cross/% \
+	selftests/guest/module/%
 lint_c := $(filter-out $(lint_foreign),$(filter %.c,$(LINT_FILES)))
 lint_tidy := $(filter selftests/cross/%.c $(if $(wildcard \
-	$(LINUX)/tools/perf/.),lib/perf/%.c selftests/perf/walker.c),$(LINT_FILES))
+	$(LINUX)/tools/perf/.),$(lint_perf)),$(LINT_FILES))
 lint_sh := $(filter %.sh .ci/run,$(LINT_FILES))
 lint_layout := $(filter %.c %.h,$(LINT_FILES))
 
