@@ -40,6 +40,12 @@ need_build() {
 	[ -f "$PMUTAB_BUILD/libpmutab.a" ] || skip "not in a build tree"
 }
 
+# Run a program that was built for the target, under its emulator if it has one.
+on_target() {
+	# shellcheck disable=SC2086 # a command with its arguments, or nothing
+	${PMUTAB_EMULATOR-} "$@"
+}
+
 # Run a command, keeping its exit status in $status and what it printed in the
 # files $OUT and $ERR.
 run() {

@@ -5,8 +5,7 @@
 . "$PMUTAB_SRC/selftests/ktap.sh"
 
 console() {
-	# shellcheck disable=SC2086 # a command with its arguments, or nothing
-	$PMUTAB_EMULATOR "$PMUTAB_SUITE_BUILD/console" "$@"
+	on_target "$PMUTAB_SUITE_BUILD/console" "$@"
 }
 
 each_event_is_printed_once() {

@@ -34,8 +34,7 @@ the_lookup_compiles_and_prints_an_encoding() {
 	run $PMUTAB_CC -Wall -Werror -I"$PMUTAB_SRC/include" -o lookup lookup.c \
 		"$PMUTAB_BUILD/libpmutab.a"
 	expect_status 0
-	# shellcheck disable=SC2086
-	run $PMUTAB_EMULATOR ./lookup
+	run on_target ./lookup
 	expect_status 0
 	expect_out_has 'arm64/arm/cortex-a53: event=8 ('
 }
@@ -75,8 +74,7 @@ the_readme_measures() {
 	# shellcheck disable=SC2086
 	$PMUTAB_CC -Wall -Werror -I"$PMUTAB_SRC/include" -o ipc ipc.c \
 		"$PMUTAB_BUILD/libpmutab.a"
-	# shellcheck disable=SC2086
-	run $PMUTAB_EMULATOR ./ipc
+	run on_target ./ipc
 	grep -Eqx 'IPC ([0-9.]+|nan)' "$OUT" || fail "$(cat "$OUT" "$ERR")"
 }
 

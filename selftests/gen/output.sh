@@ -34,7 +34,7 @@ int main(void)
 END
 	$PMUTAB_CC -std=c11 -Wall -Werror -I"$PMUTAB_SRC/include" -o main \
 		main.c tiny.c "$PMUTAB_BUILD/libpmutab.a"
-	${PMUTAB_EMULATOR-} ./main >linked.img
+	on_target ./main >linked.img
 	expect_same out.img linked.img
 }
 

@@ -13,13 +13,11 @@ the_example_counts_an_event() {
 	$PMUTAB_CC -Wall -Wextra -Werror -I"$PMUTAB_SRC/include" -o count \
 		count.c "$PMUTAB_BUILD/libpmutab.a"
 
-	# shellcheck disable=SC2086 # the emulator is a command or nothing
-	run ${PMUTAB_EMULATOR-} ./count tsak-clock
+	run on_target ./count tsak-clock
 	expect_status 1
 	expect_err_has "did you mean 'task-clock'?"
 
-	# shellcheck disable=SC2086
-	run ${PMUTAB_EMULATOR-} ./count task-clock:u
+	run on_target ./count task-clock:u
 	if grep -Eq 'denied|not permitted|not implemented' "$ERR"; then
 		skip "perf_event_open() is not allowed here"
 	fi

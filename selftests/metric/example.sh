@@ -18,8 +18,7 @@ the_example_prints_what_the_page_says() {
 	# shellcheck disable=SC2086 # It holds a command and its flags.
 	$PMUTAB_CC -Wall -Wextra -Werror -I "$PMUTAB_SRC/include" -o example \
 		example.c "$PMUTAB_BUILD/libpmutab.a"
-	# shellcheck disable=SC2086
-	run ${PMUTAB_EMULATOR-} ./example
+	run on_target ./example
 	expect_status 0
 	expect_out "$(block text)"
 }

@@ -8,7 +8,7 @@ REAL=$PMUTAB_SRC/selftests/metric/recordings
 A53=0x00000000410fd030
 
 record() {
-	$PMUTAB_EMULATOR "$PMUTAB_SUITE_BUILD/record" "$@" >c
+	on_target "$PMUTAB_SUITE_BUILD/record" "$@" >c
 }
 
 # Make "img", with a table for the CPU $1 and a metric m0, m1... for each formula.

@@ -264,8 +264,7 @@ all_metrics_and_modifiers_can_be_asked_for() {
 }
 
 expect_placed() {
-	# shellcheck disable=SC2086 # a command with its arguments
-	run $PMUTAB_EMULATOR "$PMUTAB_SUITE_BUILD/stands_alone" sys "cpu/event=$1/"
+	run on_target "$PMUTAB_SUITE_BUILD/stands_alone" sys "cpu/event=$1/"
 	expect_out "$2"
 }
 
